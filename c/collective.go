@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // comms holds a communicator for each list of members that has been used. Programs

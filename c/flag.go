@@ -21,7 +21,7 @@ import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
 	"github.com/gorcce/gorcce/flags"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // Kinds of RCCE_FLAG. Any other is a byte, so a flag that a program has put

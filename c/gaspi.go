@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/pgas"
-	"github.com/gorcce/gorcce/internal/sched"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
 )
 
 // gaspiProcess is the rank's GASPI, from gaspi_proc_init to gaspi_proc_term.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/pgas"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
 )
 
 // gaspiCall runs body as the call that the program has made, and returns its code.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gorcce/gorcce/internal/pgas"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
 )
 
 // configured is what the next gaspi_proc_init will use.

@@ -5,8 +5,8 @@ import "C"
 
 import (
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/pgas"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
 )
 
 //export gorcceGaspiGroupCreate

@@ -6,7 +6,7 @@ import "C"
 import (
 	"slices"
 
-	"github.com/gorcce/gorcce/internal/pgas"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
 )
 
 //export gorcceGaspiAlloc

@@ -4,7 +4,7 @@ package main
 import "C"
 
 import (
-	"github.com/gorcce/gorcce/internal/pgas"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
 )
 
 func segmentAddress(segment C.gaspi_segment_id_t, offset C.gaspi_offset_t) pgas.Address {

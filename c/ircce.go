@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/rcce"
 )
 

@@ -20,11 +20,11 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/launch"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/sched"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/lib/unit"
+	"github.com/gorcce/gorcce/internal/run/launch"
 )
 
 // Go's build cache sees a change to a header in a subfolder only if it is embedded.

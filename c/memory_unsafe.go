@@ -6,7 +6,7 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // The pointers here are to C's memory or to the mapped chip, never to Go's heap,

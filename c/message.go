@@ -6,7 +6,7 @@ import "C"
 
 import (
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 //export gorcceSend

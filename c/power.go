@@ -6,9 +6,9 @@ import "C"
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/mesh"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/mesh"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 //export gorccePowerDomain

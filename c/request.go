@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // handle is one of the program's request structs, or with both fields nil, none.

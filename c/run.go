@@ -6,9 +6,9 @@ import "C"
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/sched"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 // started says that RCCE's variables have been set.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/gorcce/gorcce/internal/event"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // sites remembers the file and line of each place that has called the library.

@@ -6,7 +6,7 @@ import "C"
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // A tagged flag's line:  | flag | 3 unused bytes | tag, 28 bytes |

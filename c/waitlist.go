@@ -7,7 +7,7 @@ import "C"
 
 import (
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 func handleOf(entry *C.iRCCE_WAIT_LISTELEM) handle {

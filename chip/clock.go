@@ -3,8 +3,8 @@ package chip
 import (
 	"runtime"
 
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 // slack is how far ahead of the others a UE may run inside the library's own

@@ -3,10 +3,10 @@ package chip
 import (
 	"fmt"
 
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/sched"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // Core is one UE's door to the chip. One goroutine uses it at a time. Other UEs

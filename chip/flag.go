@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
 // stampsPerByte is how finely the virtual clock remembers when flags changed.

@@ -1,6 +1,6 @@
 package chip
 
-import "github.com/gorcce/gorcce/internal/event"
+import "github.com/gorcce/gorcce/internal/hw/event"
 
 // Lock waits until it has taken owner's test-and-set register.
 func (c *Core) Lock(owner int) error {

@@ -1,7 +1,7 @@
 package chip
 
 import (
-	"github.com/gorcce/gorcce/internal/event"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // Address is a byte in some UE's MPB.

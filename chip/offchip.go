@@ -3,9 +3,9 @@ package chip
 import (
 	"sync/atomic"
 
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
 // Window is off-chip memory that one UE owns and any UE can map: the remote

@@ -3,9 +3,9 @@ package chip
 import (
 	"slices"
 
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 // A clock that is too fast for its voltage crashes the tile. So a change has two

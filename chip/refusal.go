@@ -3,8 +3,8 @@ package chip
 import (
 	"slices"
 
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // badArguments is the kinds of error that a call has only its caller to blame for.

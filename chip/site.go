@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gorcce/gorcce/internal/event"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // siteCache remembers what each return address stands for. A program has few of

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/launch"
-	"github.com/gorcce/gorcce/internal/spec"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/lib/unit"
+	"github.com/gorcce/gorcce/internal/run/launch"
 	"github.com/gorcce/gorcce/rcce"
 )
 

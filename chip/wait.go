@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/sched"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 // Anyone stands for the peer of a wait that any UE could end.

@@ -2,9 +2,9 @@ package comm
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/barrier"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/barrier"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // Barrier blocks until all members have called it. What a member did before it,
@@ -47,7 +47,7 @@ func (c *Comm) useBarrier(a barrier.Algorithm) {
 	c.plan = barrier.Plan(c.algorithm, c.rank, c.size)
 }
 
-// barrier takes this member's steps. The algorithms are in internal/barrier.
+// barrier takes this member's steps. The algorithms are in internal/base/barrier.
 func (c *Comm) barrier() error {
 	e := c.e
 	for _, step := range c.plan {

@@ -3,9 +3,9 @@ package comm
 import (
 	"fmt"
 
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // fanOut is how many children read from one parent's MPB in the pipelined tree.

@@ -3,7 +3,7 @@ package comm
 import (
 	"slices"
 
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // Cart is a communicator whose members are laid out on a grid. As in MPI, the

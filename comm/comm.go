@@ -6,11 +6,11 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"github.com/gorcce/gorcce/internal/barrier"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/plain"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/base/barrier"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/lib/plain"
 )
 
 // group is an ordered set of UEs.

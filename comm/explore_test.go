@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/barrier"
-	"github.com/gorcce/gorcce/internal/check"
-	"github.com/gorcce/gorcce/internal/launch"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/base/barrier"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/tools/check"
 	"github.com/gorcce/gorcce/mpb"
 )
 

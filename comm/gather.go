@@ -1,6 +1,6 @@
 package comm
 
-import "github.com/gorcce/gorcce/internal/region"
+import "github.com/gorcce/gorcce/internal/hw/region"
 
 // Gather puts every member's src in the root's dst, in rank order. Only the root uses dst.
 func Gather[T any](c *Comm, dst, src []T, root int) error {

@@ -3,8 +3,8 @@ package comm
 import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/flags"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/mpb"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // NoRank is the neighbour beyond the edge of a grid that does not wrap. Sending

@@ -3,7 +3,7 @@ package comm
 import (
 	"slices"
 
-	"github.com/gorcce/gorcce/internal/event"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // queue is a UE's open requests, oldest first. Only the oldest on each link

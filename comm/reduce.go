@@ -1,8 +1,8 @@
 package comm
 
 import (
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
 // Every reduction is combined by one member, in a fixed order, and then copied.

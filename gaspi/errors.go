@@ -1,6 +1,6 @@
 package gaspi
 
-import "github.com/gorcce/gorcce/internal/pgas"
+import "github.com/gorcce/gorcce/internal/lib/pgas"
 
 // Code is a kind of error. Its number is GASPI's return code, where GASPI has one.
 type Code = pgas.Code

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/gorcce/gorcce/internal/pgas"
-	"github.com/gorcce/gorcce/internal/plain"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
+	"github.com/gorcce/gorcce/internal/lib/plain"
 	"github.com/gorcce/gorcce/rcce"
 )
 

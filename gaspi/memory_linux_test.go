@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/gorcce/gorcce/gaspi"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/lib/unit"
 	"github.com/gorcce/gorcce/rcce"
 )
 

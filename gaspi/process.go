@@ -18,8 +18,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/gorcce/gorcce/internal/pgas"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
+	"github.com/gorcce/gorcce/internal/lib/unit"
 	"github.com/gorcce/gorcce/rcce"
 )
 

@@ -1,6 +1,6 @@
 package gaspi
 
-import "github.com/gorcce/gorcce/internal/pgas"
+import "github.com/gorcce/gorcce/internal/lib/pgas"
 
 // Queue orders requests, and counts them until Wait. Each transfer counts 1, and
 // so does a notification. A call that would pass Config.QueueDepth fails with

@@ -4,9 +4,9 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/gorcce/gorcce/internal/pgas"
-	"github.com/gorcce/gorcce/internal/plain"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
+	"github.com/gorcce/gorcce/internal/lib/plain"
 )
 
 // Segment is memory of this UE that others can write and read, and a numbered

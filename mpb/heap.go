@@ -10,10 +10,10 @@ package mpb
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/alloc"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/base/alloc"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // Block is the same range of lines in every UE's MPB.

@@ -2,7 +2,7 @@ package mpb
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // Place is a byte of a block, in one UE's MPB.

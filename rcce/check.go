@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/check"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/tools/check"
 )
 
 // ErrFinding is the kind of error that Run returns when Check has found a bug.

@@ -2,7 +2,7 @@ package rcce
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // Counter is one of the chip's 96 atomic counters, which all start at 0.

@@ -2,7 +2,7 @@ package rcce
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
 )
 
 // Debug is a set of switches, each of which makes a UE print on standard error.

@@ -1,6 +1,6 @@
 package rcce
 
-import "github.com/gorcce/gorcce/internal/fault"
+import "github.com/gorcce/gorcce/internal/base/fault"
 
 // Code is a kind of error. Every error of the library wraps one, so test for it
 // with errors.Is, or get it with errors.As. Its number is RCCE's error code, where

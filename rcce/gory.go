@@ -2,7 +2,7 @@ package rcce
 
 import (
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
 // Gory is a buffer and two flags of the program's own, on which to send as RCCE's

@@ -2,8 +2,8 @@ package rcce
 
 import (
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/plain"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/lib/plain"
 )
 
 // Request is a send or a receive that is under way: see [Isend].

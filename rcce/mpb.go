@@ -5,7 +5,7 @@ import (
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/mpb"
 )
 

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/report"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/tools/report"
 )
 
 // addObservers records the trace and the report.

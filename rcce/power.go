@@ -1,8 +1,8 @@
 package rcce
 
 import (
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/lib/unit"
 )
 
 // The kinds of error that the power calls return.

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/launch"
-	"github.com/gorcce/gorcce/internal/spec"
-	"github.com/gorcce/gorcce/internal/timing"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/lib/unit"
+	"github.com/gorcce/gorcce/internal/run/launch"
 )
 
 // Config describes a run. The zero value is 4 UEs on the real chip's mesh, on

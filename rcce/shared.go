@@ -3,7 +3,7 @@ package rcce
 import (
 	"math"
 
-	"github.com/gorcce/gorcce/internal/region"
+	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
 // Shmalloc returns n elements of off-chip shared memory. UEs that make the same

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 // addTiming reads the chip description, and reports energy.

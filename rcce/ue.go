@@ -3,7 +3,7 @@ package rcce
 import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/lib/unit"
 )
 
 // UE is a unit of execution: one copy of the program, on one core.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/lib/unit"
 	"github.com/gorcce/gorcce/rcce"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gorcce/gorcce/internal/check"
-	"github.com/gorcce/gorcce/internal/report"
+	"github.com/gorcce/gorcce/internal/tools/check"
+	"github.com/gorcce/gorcce/internal/tools/report"
 )
 
 // checkOptions is the flags of the checker and of schedules.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gorcce/gorcce/internal/check"
+	"github.com/gorcce/gorcce/internal/tools/check"
 )
 
 // trial is the run of one seed, with its output held back.

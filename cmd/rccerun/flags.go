@@ -13,10 +13,10 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/gorcce/gorcce/internal/hostfile"
-	"github.com/gorcce/gorcce/internal/mesh"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/hw/mesh"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/hostfile"
 )
 
 // options is the flags that are not settings of the chip.

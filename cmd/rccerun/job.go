@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/check"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/launch"
-	"github.com/gorcce/gorcce/internal/launch/process"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/sched"
-	"github.com/gorcce/gorcce/internal/spec"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/run/process"
+	"github.com/gorcce/gorcce/internal/tools/check"
 )
 
 // job is one run of the program. Jobs share nothing that changes, so several may

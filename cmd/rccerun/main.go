@@ -18,8 +18,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gorcce/gorcce/internal/launch/process"
-	"github.com/gorcce/gorcce/internal/spec"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/process"
 )
 
 // The exit statuses that are rccerun's own.

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"strings"
 
-	"github.com/gorcce/gorcce/internal/report"
+	"github.com/gorcce/gorcce/internal/tools/report"
 )
 
 // observer is the flags that show what a run did.

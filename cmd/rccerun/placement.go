@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/gorcce/gorcce/internal/mesh"
+	"github.com/gorcce/gorcce/internal/hw/mesh"
 )
 
 func (c *command) showPlacement() int {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/gorcce/gorcce/internal/launch/process"
+	"github.com/gorcce/gorcce/internal/run/process"
 )
 
 const modulePath = "github.com/gorcce/gorcce"

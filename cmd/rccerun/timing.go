@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 func timingExtension(flags *flag.FlagSet) extension {

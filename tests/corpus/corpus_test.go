@@ -18,8 +18,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gorcce/gorcce/internal/check"
 	"github.com/gorcce/gorcce/internal/testkit"
+	"github.com/gorcce/gorcce/internal/tools/check"
 	"github.com/gorcce/gorcce/rcce"
 )
 

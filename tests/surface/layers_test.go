@@ -9,17 +9,15 @@ import (
 // layers is the table in docs/architecture.md, from the bottom up. A package
 // stands for those below its folder too.
 var layers = [][]string{
-	{"internal/mesh", "internal/fault", "internal/region", "internal/alloc", "internal/barrier", "internal/stride"},
-	{"internal/event", "internal/timing", "internal/hostfile"},
-	{"internal/spec"},
-	{"internal/sched"},
+	{"internal/host", "internal/base"},
+	{"internal/hw"},
 	{"chip"},
-	{"mpb", "internal/shmem", "internal/plain"},
+	{"mpb", "internal/lib/shmem", "internal/lib/plain"},
 	{"flags"},
 	{"comm"},
-	{"internal/unit", "internal/launch"},
-	{"internal/check", "internal/pgas"},
-	{"internal/report"},
+	{"internal/lib", "internal/run"},
+	{"internal/tools"},
+	{"internal/job"},
 	{"rcce"},
 	{"gaspi", "torus"},
 	{"cmd", "c"},

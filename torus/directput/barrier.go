@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/timing"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
 // Blue Gene/Q's barrier is in its network, and ends once all nodes have entered,

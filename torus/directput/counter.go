@@ -2,8 +2,8 @@ package directput
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // Counter is a reception counter: how many bytes its node still expects. A put

@@ -2,9 +2,9 @@ package directput
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/plain"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/lib/plain"
 	"github.com/gorcce/gorcce/torus"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/event"
-	"github.com/gorcce/gorcce/internal/fault"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // MaxFIFOs is how many injection FIFOs a unit can have. It is our choice.

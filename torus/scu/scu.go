@@ -18,10 +18,10 @@ import (
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/plain"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/unit"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/lib/plain"
+	"github.com/gorcce/gorcce/internal/lib/unit"
 	"github.com/gorcce/gorcce/rcce"
 	"github.com/gorcce/gorcce/torus"
 )

@@ -3,8 +3,8 @@ package scu
 import (
 	"fmt"
 
-	"github.com/gorcce/gorcce/internal/fault"
-	"github.com/gorcce/gorcce/internal/stride"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/base/stride"
 	"github.com/gorcce/gorcce/torus"
 )
 

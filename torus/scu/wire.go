@@ -7,8 +7,8 @@ import (
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/internal/region"
-	"github.com/gorcce/gorcce/internal/stride"
+	"github.com/gorcce/gorcce/internal/base/stride"
+	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/torus"
 )
 

@@ -1,0 +1,186 @@
+package sched
+
+import (
+	"sync/atomic"
+
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+)
+
+// simulator runs one UE at a time. Only the holder of the turn touches the
+// agenda and the seats, so the schedule depends on nothing but the program.
+type simulator struct {
+	board  *Board
+	turn   *turn
+	agenda agenda // everyone who could run, apart from the holder
+	seats  []seat
+
+	shuffler *shuffler // nil unless the run has a seed
+
+	// Go's race detector takes no ordering from the holder, which is in mapped
+	// memory. Touching this as well shows it that one turn comes before the next.
+	baton atomic.Bool
+}
+
+type turn struct {
+	holder atomic.Int32 // a rank, or Nobody if no UE can run
+	steps  uint64       // counts scheduling points, for the watchdog
+	deaths int32        // the failures that waiting UEs have been told of
+}
+
+type seat struct {
+	blocked bool // in a wait, until roused
+	roused  bool // notified since it last looked at its condition
+}
+
+func newSimulator(r *region.Region, b *Board, fresh bool) *simulator {
+	s := &simulator{
+		board:  b,
+		turn:   &region.Carve[turn](r, 1)[0],
+		agenda: newAgenda(r, b.spec.UEs, fresh),
+		seats:  region.Carve[seat](r, b.spec.UEs),
+	}
+	if b.spec.Seed != 0 {
+		s.shuffler = newShuffler(r, b.spec.UEs, b.spec.Seed, fresh)
+	}
+	if fresh {
+		for rank := range b.spec.UEs {
+			if s.agenda.set(rank, 0); s.shuffler != nil {
+				s.restore(rank)
+			}
+		}
+		first := s.agenda.first().rank
+		s.agenda.set(first, timing.Never)
+		s.turn.holder.Store(int32(first))
+	}
+	return s
+}
+
+// rouse puts a blocked UE back on the agenda, because of a write at a given time.
+func (s *simulator) rouse(rank int, at timing.Time) {
+	seat := &s.seats[rank]
+	seat.roused = true
+	if s.shuffler != nil {
+		s.rouseShuffled(rank)
+		return
+	}
+	if due := max(at, s.board.slots[rank].clock); seat.blocked && due < s.agenda.due(rank) {
+		s.agenda.set(rank, due)
+	}
+}
+
+// pass gives the turn to the UE that is due first.
+func (s *simulator) pass(from int) {
+	s.turn.steps++
+	next := s.agenda.first()
+	if next.due == timing.Never && s.shuffler != nil {
+		// Nobody can run, so time passes until the first deadline.
+		next = s.shuffler.alarms.first()
+		s.shuffler.alarms.set(next.rank, timing.Never)
+	}
+	if next.due == timing.Never {
+		s.turn.holder.Store(Nobody)
+		return
+	}
+	s.agenda.set(next.rank, timing.Never)
+	s.seats[next.rank].blocked = false
+	s.baton.Store(true)
+	s.turn.holder.Store(int32(next.rank))
+	if next.rank != from {
+		s.board.ring(next.rank)
+	}
+}
+
+// retire passes on the turn of a UE that has ended, if it holds it.
+func (b *Board) retire(rank int) {
+	const inTransit = Nobody - 1
+	s := b.sim
+	if s == nil || !s.turn.holder.CompareAndSwap(int32(rank), inTransit) {
+		return
+	}
+	if deaths := b.head.deaths.Load(); deaths != s.turn.deaths {
+		s.turn.deaths = deaths
+		for other := range s.seats {
+			s.rouse(other, b.slots[rank].clock)
+		}
+	}
+	s.pass(rank)
+}
+
+// Advance moves the UE's virtual clock forward by d.
+func (u *Unit) Advance(d timing.Time) {
+	u.slot.clock += min(d, timing.Never-1-u.slot.clock)
+}
+
+// AdvanceTo moves the UE's virtual clock to t, if that is later.
+func (u *Unit) AdvanceTo(t timing.Time) { u.slot.clock = max(u.slot.clock, t) }
+
+// Sync lets every UE that is more than slack behind this one run first. It is
+// for the virtual clock only. Under a seed, priorities decide instead.
+func (u *Unit) Sync(slack timing.Time) {
+	u.sim.turn.steps++
+	if u.sim.shuffler != nil {
+		u.shuffle()
+	} else if u.sim.agenda.first().due+slack < u.slot.clock {
+		u.handOver(u.slot.clock)
+	}
+}
+
+// handOver gives up the turn, and returns when the UE has it again: at the time
+// given, or earlier if it is blocked and gets roused.
+func (u *Unit) handOver(due timing.Time) {
+	if u.Stopped() {
+		return
+	}
+	if u.BeforeHandoff != nil {
+		u.BeforeHandoff()
+	}
+	if u.hosted {
+		u.countWait()
+	}
+	u.sim.agenda.set(u.rank, due)
+	u.sim.pass(u.rank)
+	u.awaitTurn()
+}
+
+func (u *Unit) awaitTurn() {
+	for {
+		heard := u.slot.bell.Load()
+		if int(u.sim.turn.holder.Load()) == u.rank || u.Stopped() {
+			u.sim.baton.Load()
+			return
+		}
+		u.answer()
+		u.board.sleep(u.rank, heard, 0)
+	}
+}
+
+func (u *Unit) waitInTurn(also int, deadline timing.Time, done func() bool) error {
+	u.setWatch(also, true)
+	defer u.setWatch(also, false)
+	seat := &u.sim.seats[u.rank]
+	for {
+		seat.roused = false
+		if done() {
+			return nil
+		}
+		switch {
+		case u.Stopped():
+			return fault.Stopped
+		case seat.roused: // done gave up the turn, and something changed meanwhile
+			continue
+		case u.slot.clock >= deadline:
+			return fault.Timeout
+		}
+		seat.blocked = true
+		if s := u.sim.shuffler; s != nil {
+			u.handOver(s.setAlarm(u.rank, deadline))
+		} else {
+			u.handOver(deadline)
+		}
+		if !seat.roused && !u.Stopped() {
+			u.AdvanceTo(deadline)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package sched
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+)
+
+// Activity is a UE's own account of what it is doing.
+type Activity struct {
+	Call, Site event.Text
+	What       event.Text // completes "waits for UE 3 ..."; empty if it is not in a wait
+	Peer       int32      // whom it waits for, or Nobody
+}
+
+// answer describes the UE, if the supervisor has asked. Nothing is written down
+// until then, so an ordinary wait pays nothing for the deadlock report.
+func (u *Unit) answer() {
+	if asked := u.head.inquiry.Load(); asked != u.slot.answered.Load() {
+		u.slot.activity = u.describe()
+		u.slot.answered.Store(asked)
+	}
+}
+
+// Inquire asks every UE what it is doing, and gives them patience to answer.
+// The entry of a UE that has ended, or that stays outside the library, is nil.
+func (b *Board) Inquire(patience time.Duration) []*Activity {
+	asked := b.head.inquiry.Add(1)
+	b.RingAll()
+	answers := make([]*Activity, len(b.slots))
+	giveUp := time.Now().Add(patience)
+	for rank := range b.slots {
+		s := &b.slots[rank]
+		for s.answered.Load() != asked && b.State(rank) == Running && time.Now().Before(giveUp) {
+			time.Sleep(200 * time.Microsecond)
+		}
+		if s.answered.Load() == asked {
+			answers[rank] = new(s.activity)
+		}
+	}
+	return answers
+}
+
+// AllowRawStores declares that programs may write to MPBs behind the library's
+// back. Such stores ring nobody, so the supervisor rings everybody now and then.
+func (b *Board) AllowRawStores() { b.head.rawStores.Store(true) }
+
+// AllowThreads declares that a UE may have threads that the library has not
+// seen, any of which could end a wait. That turns deadlock detection off.
+func (b *Board) AllowThreads() { b.head.threads.Store(true) }
+
+// Watcher looks for runs that cannot go on. One goroutine uses it.
+type Watcher struct {
+	board   *Board
+	suspect []sleeper // all were asleep like this, and have since been rung once
+
+	steps uint64    // of the simulator
+	since time.Time // when steps last moved
+}
+
+// sleeper identifies one sleep of one UE.
+type sleeper struct{ rank, sleeps, bell uint32 }
+
+// NewWatcher returns a watcher of b.
+func NewWatcher(b *Board) *Watcher { return &Watcher{board: b, since: time.Now()} }
+
+// Scan returns ByDeadlock or ByWatchdog if the run should be stopped for that
+// reason, and otherwise NotStopped. It needs several calls to be sure.
+func (w *Watcher) Scan() Reason {
+	if w.board.sim != nil {
+		return w.scanTurn()
+	}
+	b := w.board
+	now := b.sleepers()
+	if now == nil || b.head.threads.Load() {
+		if b.head.rawStores.Load() {
+			b.RingAll()
+			w.suspect = nil
+		}
+		return NotStopped
+	}
+	// If each UE is in the same wait and has heard no ring but ours, then each has
+	// looked at its condition again, found it false, and written to nobody who waits.
+	if slices.Equal(now, w.suspect) && slices.Equal(now, b.sleepers()) {
+		return ByDeadlock
+	}
+	for i := range now {
+		now[i].bell++
+	}
+	w.suspect = now
+	b.RingAll()
+	return NotStopped
+}
+
+// sleepers lists the live UEs if all are in an untimed sleep, and else is nil.
+func (b *Board) sleepers() []sleeper {
+	var list []sleeper
+	for rank := range b.slots {
+		if b.State(rank) >= Exited {
+			continue
+		}
+		s := &b.slots[rank]
+		bell := s.bell.Load()
+		if s.asleep.Load() != 1<<32|uint64(bell) {
+			return nil
+		}
+		list = append(list, sleeper{uint32(rank), s.sleeps.Load(), bell})
+	}
+	return list
+}
+
+func (w *Watcher) scanTurn() Reason {
+	b, sim := w.board, w.board.sim
+	holder := b.Holder()
+	switch {
+	case holder == Nobody:
+		for rank := range b.slots {
+			if b.State(rank) < Exited {
+				return ByDeadlock
+			}
+		}
+	case holder < 0: // being passed on
+	case b.State(holder) >= Exited: // it was killed before its turn came
+		b.retire(holder)
+	case sim.turn.steps != w.steps || b.State(holder) == Starting:
+		w.steps, w.since = sim.turn.steps, time.Now()
+	case b.spec.Watchdog > 0 && time.Since(w.since) > b.spec.Watchdog && sim.agenda.first().due != timing.Never:
+		return ByWatchdog
+	}
+	return NotStopped
+}
+
+// Holder returns the UE whose turn it is under the virtual clock.
+func (b *Board) Holder() int { return int(b.sim.turn.holder.Load()) }

@@ -1,0 +1,163 @@
+// Package spec holds the settings of one run. Whoever creates the chip checks
+// them and stores them in the region, so that all UEs agree.
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/base/barrier"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/mesh"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+)
+
+// The environment variables that connect rccerun and a program.
+const (
+	EnvNUE     = "RCCE_NUE"     // the number of UEs
+	EnvRank    = "RCCE_RANK"    // this process's rank; unset if it hosts all UEs as goroutines
+	EnvCore    = "RCCE_CORE"    // this process's core
+	EnvChip    = "RCCE_CHIP_FD" // the descriptor of the region
+	EnvBarrier = "RCCE_BARRIER" // the barrier, where the settings name none
+)
+
+// Defaults and limits.
+const (
+	DefaultUEs        = 4
+	DefaultMPBSize    = 8 << 10 // SCC: one core's half of its tile's buffer
+	MaxMPBSize        = 1 << 20
+	DefaultSharedSize = 64 << 20 // RCCE's default pool
+	DefaultWatchdog   = 10 * time.Second
+	MaxProcesses      = 1024
+)
+
+// Spec is the settings of a run. Zero values stand for the defaults.
+type Spec struct {
+	UEs        int
+	Mesh       mesh.Mesh
+	Cores      []mesh.CoreID // by rank, ascending
+	MPBSize    int           // bytes per core
+	SharedSize int64         // bytes of off-chip shared memory
+	Barrier    string
+	Bcast      string
+	BitFlags   bool // a flag is a bit, not a byte
+
+	Processes bool // each UE is a process
+	CPUs      int  // that the host lets the run use
+	KeepGoing bool // survivors run on after a UE fails
+
+	Sim        bool
+	ClockGHz   float64
+	Timing     *timing.Params
+	ChargeHost float64       // virtual seconds charged per second of host CPU time
+	Watchdog   time.Duration // how long a UE may keep its turn; negative for ever
+	Seed       uint64        // 0 orders UEs by virtual time alone
+
+	Record      bool // somebody consumes events
+	Check       bool // the checker is among them
+	NonCoherent bool // shared memory is cached, and so needs flushing
+}
+
+// Crowded reports whether UEs must share the host's CPUs. Under the virtual
+// clock each has a core of its own, whatever the host.
+func (s *Spec) Crowded() bool { return !s.Sim && s.UEs > s.CPUs }
+
+// Complete fills in the defaults, and refuses settings that cannot work with an
+// error that wraps fault.Config.
+func (s *Spec) Complete() error {
+	s.UEs = cmp.Or(s.UEs, len(s.Cores), DefaultUEs)
+	s.Mesh = cmp.Or(s.Mesh, mesh.SCC())
+	s.MPBSize = cmp.Or(s.MPBSize, DefaultMPBSize)
+	s.SharedSize = cmp.Or(s.SharedSize, DefaultSharedSize)
+	s.Barrier = cmp.Or(s.Barrier, os.Getenv(EnvBarrier))
+	s.CPUs = cmp.Or(s.CPUs, min(runtime.NumCPU(), runtime.GOMAXPROCS(0)))
+	s.Watchdog = cmp.Or(s.Watchdog, DefaultWatchdog)
+	s.Sim = s.Sim || s.Check || s.Seed != 0
+	s.Record = s.Record || s.Check
+	if s.Timing == nil {
+		s.Timing = new(timing.Default())
+	}
+	for _, check := range []func() error{s.place, s.checkMemory, s.checkAlgorithms, s.checkClock} {
+		if err := check(); err != nil {
+			return &fault.Worded{Code: fault.Config, Text: err.Error()}
+		}
+	}
+	return nil
+}
+
+// place gives each rank a core. As in RCCE, ranks follow the sorted core ids.
+func (s *Spec) place() error {
+	if err := mesh.Validate(s.Mesh); err != nil {
+		return err
+	}
+	switch {
+	case s.UEs < 1 || s.UEs > mesh.MaxCores:
+		return fmt.Errorf("%d UEs: a run has from 1 to %d", s.UEs, mesh.MaxCores)
+	case s.UEs > s.Mesh.Cores():
+		larger := mesh.Grow(s.Mesh, s.UEs)
+		if mesh.Validate(larger) != nil {
+			larger = mesh.Mesh{Width: 64, Height: 32}
+		}
+		return fmt.Errorf("%d UEs: a %v mesh has %d cores; try -mesh %v", s.UEs, s.Mesh, s.Mesh.Cores(), larger)
+	case s.Processes && s.UEs > MaxProcesses:
+		return fmt.Errorf("%d UEs: at most %d can be processes; try -mode goroutine", s.UEs, MaxProcesses)
+	case len(s.Cores) == 0:
+		s.Cores = make([]mesh.CoreID, s.UEs)
+		for rank := range s.Cores {
+			s.Cores[rank] = mesh.CoreID(rank)
+		}
+	case len(s.Cores) != s.UEs:
+		return fmt.Errorf("%d cores are listed for %d UEs: list one for each", len(s.Cores), s.UEs)
+	}
+	s.Cores = slices.Sorted(slices.Values(s.Cores))
+	for i, core := range s.Cores {
+		if core < 0 || int(core) >= s.Mesh.Cores() {
+			return fmt.Errorf("core %d: a %v mesh has cores 0 to %d", core, s.Mesh, s.Mesh.Cores()-1)
+		}
+		if i > 0 && core == s.Cores[i-1] {
+			return fmt.Errorf("core %d is listed twice: a core runs one UE", core)
+		}
+	}
+	return nil
+}
+
+func (s *Spec) checkMemory() error {
+	if s.MPBSize < 0 || s.MPBSize > MaxMPBSize || s.MPBSize%LineSize != 0 {
+		return fmt.Errorf("an MPB of %d bytes: use a multiple of %d, up to %d", s.MPBSize, LineSize, MaxMPBSize)
+	}
+	if need := LayoutFor(s.UEs).Heap; s.MPBSize < need {
+		return fmt.Errorf("the flags of %d UEs do not fit an MPB of %d bytes: use fewer UEs, or -mpb %d or more", s.UEs, s.MPBSize, need)
+	}
+	host, err := region.HostMemory()
+	if err != nil {
+		return fmt.Errorf("asking for the host's memory size: %w", err)
+	}
+	if s.SharedSize < 0 || s.SharedSize > host {
+		return fmt.Errorf("%d bytes of shared memory: use at most the %d that this host has", s.SharedSize, host)
+	}
+	return nil
+}
+
+func (s *Spec) checkAlgorithms() error {
+	if _, err := barrier.Parse(s.Barrier); err != nil {
+		return err
+	}
+	_, err := ParseBcast(s.Bcast)
+	return err
+}
+
+func (s *Spec) checkClock() error {
+	if s.ClockGHz != 0 && !(s.ClockGHz >= 0.001 && s.ClockGHz <= 100) {
+		return fmt.Errorf("a clock of %g GHz: use 0.001 to 100, as in 0.533", s.ClockGHz)
+	}
+	if !(s.ChargeHost >= 0 && s.ChargeHost <= 1e6) {
+		return errors.New("the scale for host CPU time must be from 0 to 1000000")
+	}
+	return s.Timing.Validate()
+}

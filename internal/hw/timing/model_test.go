@@ -1,0 +1,145 @@
+package timing
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gorcce/gorcce/internal/hw/mesh"
+	"github.com/gorcce/gorcce/internal/hw/region"
+)
+
+// newModel returns an SCC with a UE on every core.
+func newModel(t testing.TB, p Params, clockGHz float64) *Model {
+	r, err := region.Create(nil, 1<<16)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = r.Close() })
+	cores := make([]mesh.CoreID, 48)
+	for i := range cores {
+		cores[i] = mesh.CoreID(i)
+	}
+	return New(r, p, mesh.SCC(), cores, clockGHz)
+}
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	t.Logf("%s: %.4g against %.4g, %+.1f%%", what, got, want, 100*(got/want-1))
+	if !(math.Abs(got/want-1) <= tolerance) {
+		t.Errorf("%s: got %.6g, want %.6g within %g%%", what, got, want, 100*tolerance)
+	}
+}
+
+// Core cycles measured from core 0 of a real SCC by ETH Zurich, and published in
+// Barrelfish's technical note 005 (MIT licence). Nothing was fitted to them.
+func TestDistanceMatchesBarrelfish(t *testing.T) {
+	m, now := newModel(t, Default(), 0), Time(0)
+	cycles := func(took Time) float64 { now += Second; return float64(took) / float64(m.Cycles(0, 0, 1)) }
+	setup := float64(Default().CopySetupCycles)
+	for i, c := range []struct {
+		core        int
+		read, write float64
+	}{{2, 63, 84}, {4, 69, 89}, {6, 72, 90}, {8, 78, 95}, {10, 84, 101}, {22, 90, 108}, {34, 96, 113}, {46, 102, 119}} {
+		t.Logf("%d hops", i+1)
+		near(t, "reading an MPB word", cycles(m.Lock(0, now, c.core)), c.read, 0.12)
+		near(t, "writing an MPB line", cycles(m.Put(0, now, c.core, 32, 32))-setup, c.write, 0.06)
+	}
+	for core, write := range map[int]float64{0: 122, 10: 146, 24: 134, 34: 158} {
+		near(t, "writing a line of DRAM", cycles(m.OffChip(0, now, core, 32))-setup, write, 0.07)
+	}
+}
+
+func TestEachClockScalesItsOwnPart(t *testing.T) {
+	p := Default()
+	p.MeshMHz, p.DRAMMHz = 1600, 1066
+	m := newModel(t, p, 0.8)
+	near(t, "an MPB line over 9 routers", m.Lock(0, 0, 47).Seconds(), 45/800e6+8*9/1600e6, 1e-4)
+	near(t, "a line of DRAM", m.OffChip(0, Second, 0, 32).Seconds(), (80+24+40+15)/800e6+8/1600e6+46/1066e6, 1e-4)
+	near(t, "cycles", m.Cycles(0, 0, 8e9).Seconds(), 10, 1e-9)
+	if got, want := newModel(t, p, 0.533).Start(), (Power{3, 1600.0 / 3, 4, 1.1}); got != want {
+		t.Errorf("0.533 GHz starts at %v, not %v", got, want)
+	}
+	if got, want := newModel(t, p, 1).Start(), (Power{2, 1000, 5, 1.2}); got != want {
+		t.Errorf("1 GHz starts at %v, not %v", got, want)
+	}
+}
+
+// lineByLine is the slow way to queue: each core asks for its next line when its
+// last has come back. It returns when the last core has finished.
+func lineByLine(cores, lines int, line, busy Time) Time {
+	clocks, free := make([]Time, cores), Time(0)
+	for range cores * lines {
+		next := slices.Index(clocks, slices.Min(clocks))
+		served := max(clocks[next], free)
+		free, clocks[next] = served+busy, served+line
+	}
+	return slices.Max(clocks)
+}
+
+func TestQueueAgreesWithLineByLine(t *testing.T) {
+	const line, busy, rounds = 150 * Nanosecond, 10 * Nanosecond, 20
+	for _, cores := range []int{1, 2, 8, 16, 24, 48} {
+		for _, lines := range []int{1, 8, 128} {
+			for _, ahead := range []Time{0, Slack} {
+				var q queue
+				clocks, rank, repeats := make([]Time, cores), 0, rounds*128/lines
+				for range cores * repeats {
+					if first := slices.Min(clocks); clocks[rank] > first+ahead {
+						rank = slices.Index(clocks, first)
+					}
+					wait := q.join(rank, 47, clocks[rank], lines, busy)
+					clocks[rank] += max(Time(lines)*line, wait+Time(lines-1)*busy+line)
+				}
+				got, want := slices.Max(clocks), lineByLine(cores, rounds*128, line, busy)
+				if off := float64(got)/float64(want) - 1; math.Abs(off) > 0.1 {
+					t.Errorf("%d cores copying %d lines, %d ps ahead: off by %.0f%%", cores, lines, ahead, 100*off)
+				}
+			}
+		}
+	}
+}
+
+func TestFlagDoesNotWaitForAWholeCopy(t *testing.T) {
+	m := newModel(t, Default(), 0)
+	alone := m.FlagWrite(2, 0, 0)
+	m.Get(1, Second, 0, 8192, 8192)
+	if extra := m.FlagWrite(2, Second, 0) - alone; extra != m.mpbBusy(0) {
+		t.Errorf("the flag waited %d ps, not for one line", extra)
+	}
+}
+
+func TestControllersAreSharedByQuadrant(t *testing.T) {
+	slowest := func(ranks ...int) (took Time) {
+		m := newModel(t, Default(), 0)
+		for _, rank := range ranks {
+			took = max(took, m.OffChip(rank, 0, 0, 1<<20))
+		}
+		return took
+	}
+	all := rand.New(rand.NewPCG(1, 1)).Perm(48)
+	if crowd, far := slowest(all...), slowest(47); crowd < far*3/2 {
+		t.Errorf("48 cores at one controller take %d ps, and the farthest alone %d", crowd, far)
+	}
+}
+
+func TestEnergyFollowsItsFormula(t *testing.T) {
+	watts := func(volts, mhz float64) float64 { return 4 * (1.23*volts + 2.93e-9*volts*volts*mhz*1e6) }
+	m := newModel(t, Default(), 0)
+	m.SetDivider(1, Second, 4)
+	m.SetLevel(1, 2*Second, 4*Second, 0)
+	joules := m.Energy(8 * Second)
+	near(t, "an untouched domain", joules[0], 8*watts(1.1, 1600.0/3), 1e-9)
+	near(t, "a domain that slowed", joules[1], watts(1.1, 1600.0/3)+3*watts(1.1, 400)+4*watts(0.7, 400), 1e-9)
+}
+
+func BenchmarkMessage(b *testing.B) {
+	m, now := newModel(b, Default(), 0), Time(0)
+	for b.Loop() {
+		now += m.Put(0, now, 0, 32, 32)
+		now += m.FlagWrite(0, now, 5)
+		now += m.FlagRead(5, now, 5)
+		now += m.Get(5, now, 0, 32, 32)
+	}
+}

@@ -1,0 +1,169 @@
+package pgas
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+)
+
+// Block is the timeout that never comes.
+const Block time.Duration = math.MaxInt64
+
+// longest is the longest timeout that is kept. The chip's clock ends after 106 days.
+const longest = 30 * 24 * time.Hour
+
+// Call is one thread's visit to the library, from Enter to Leave.
+type Call struct {
+	*Process
+	core     *chip.Core
+	name     string
+	site     uintptr
+	timeout  time.Duration // for all of the call's waits together; 0 or less only tests
+	deadline timing.Time   // set by the first of them
+	checked  []ends        // kept from call to call, so that posting allocates nothing
+}
+
+// threaded reports whether calls may overlap. Then each has a core of its own,
+// and none uses the UE's, which may be in an RCCE call.
+func (p *Process) threaded() bool { return p.config.Threads && !p.own.Spec().Sim }
+
+// Enter starts a call. Unless it fails, the caller must Leave.
+func (p *Process) Enter(name string, timeout time.Duration) (*Call, error) {
+	return p.EnterAt(name, 0, timeout)
+}
+
+// EnterAt is Enter for a program that is not written in Go.
+func (p *Process) EnterAt(name string, site uintptr, timeout time.Duration) (*Call, error) {
+	switch {
+	case p == nil || p.own == nil:
+		return nil, fmt.Errorf("%s: %w: start with Init, and check the error of the call that made this handle", name, ErrNotInitialized)
+	case p.own.Closed():
+		return nil, errorf(p.rank, name, fault.Stopped, "the UE's function has returned")
+	case p.closed.Load():
+		return nil, errorf(p.rank, name, ErrNotInitialized, "this UE has ended its use of it")
+	}
+	c := &p.first
+	if !p.busy.CompareAndSwap(false, true) {
+		if !p.threaded() {
+			return nil, p.RefuseOverlap(name)
+		}
+		c = p.spareCall()
+	}
+	if c.core == nil {
+		if c.core = p.own.Chip().Core(p.rank); p.equip != nil {
+			p.equip(c)
+		}
+	}
+	c.site = site
+	if err := c.core.Enter(name); err != nil {
+		c.retire()
+		return nil, err
+	}
+	c.name, c.timeout, c.deadline = name, timeout, 0
+	return c, nil
+}
+
+// SetEquip names a function that prepares each Call that gets a core of its own.
+// Use it before the first call.
+func (p *Process) SetEquip(equip func(*Call)) { p.equip = equip }
+
+// Site returns what EnterAt was given.
+func (c *Call) Site() uintptr { return c.site }
+
+// RefuseOverlap returns the error for a call that another thread's is in the way of.
+func (p *Process) RefuseOverlap(name string) error {
+	advice := "set Config.Threads"
+	if p.own.Spec().Sim {
+		advice = "the virtual clock runs one thread for each UE, so take turns or run without -sim"
+	}
+	return errorf(p.rank, name, ErrConcurrent, "another thread of this UE is in a call; %s", advice)
+}
+
+func (p *Process) spareCall() *Call {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.spare) == 0 {
+		return &Call{Process: p}
+	}
+	c := p.spare[len(p.spare)-1]
+	p.spare = p.spare[:len(p.spare)-1]
+	return c
+}
+
+// Leave ends the call.
+func (c *Call) Leave() {
+	c.core.Leave()
+	c.retire()
+}
+
+func (c *Call) retire() {
+	if c == &c.first {
+		c.busy.Store(false)
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.spare = append(c.spare, c)
+}
+
+// Core returns the door that the call uses.
+func (c *Call) Core() *chip.Core { return c.core }
+
+// await waits for done, as long as the call's timeout allows and w's peer and
+// members live.
+func (c *Call) await(w *chip.Wait, done func() bool) error {
+	c.core.Poll()
+	if done() {
+		return nil
+	}
+	if c.timeout <= 0 {
+		return c.test(w, done)
+	}
+	if c.timeout <= longest && c.deadline == 0 {
+		c.deadline = c.core.Now() + timing.Time(c.timeout)*timing.Nanosecond
+	}
+	w.Deadline = c.deadline
+	err := c.core.Await(w, done)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fault.Timeout):
+		return c.Errorf(ErrTimeout, "after %v", c.timeout)
+	}
+	return err
+}
+
+// test is the end of an await that may not wait.
+func (c *Call) test(w *chip.Wait, done func() bool) error {
+	c.core.Yield()
+	if !c.mortal {
+		return ErrTimeout // bare, because programs test in tight loops
+	}
+	dead := chip.Anyone
+	if i := slices.IndexFunc(w.Members, c.core.Dead); i >= 0 {
+		dead = w.Members[i]
+	} else if w.Peer != chip.Anyone && c.core.Dead(w.Peer) {
+		dead = w.Peer
+	}
+	switch {
+	case dead == chip.Anyone:
+		return ErrTimeout
+	case done(): // its last write came before its death
+		return nil
+	}
+	return c.Errorf(fault.PeerDied, "it needs UE %d, which has failed", dead)
+}
+
+// CheckRank refuses a number that is not the rank of a UE.
+func (c *Call) CheckRank(rank int) error {
+	if uint(rank) >= uint(c.size) {
+		return c.Errorf(ErrRank, "there is no UE %d; ranks run from 0 to %d", rank, c.size-1)
+	}
+	return nil
+}

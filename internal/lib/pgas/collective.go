@@ -1,0 +1,240 @@
+package pgas
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/comm"
+	"github.com/gorcce/gorcce/internal/base/barrier"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+)
+
+// A collective is a list of steps from internal/base/barrier, and the group remembers
+// how far it has come. That is all it takes to resume after a timeout.
+
+type kind int
+
+const (
+	idle kind = iota
+	synchronising
+	sharing
+	reducing
+)
+
+func (k kind) String() string {
+	return [...]string{synchronising: "a barrier", sharing: "the making of a segment", reducing: "an allreduce"}[k]
+}
+
+// task is a collective, and what a call that resumes it must repeat.
+type task struct {
+	kind   kind
+	detail int // a segment's id, or a reduction's bytes
+}
+
+// occupy seizes a group for a collective. Barriers are all alike, so those of
+// several threads can take turns. Other collectives would be matched by chance.
+func (c *Call) occupy(id int, t task) (*group, error) {
+	seize := (*Call).seize
+	if t.kind == synchronising {
+		seize = (*Call).queueFor
+	}
+	g, err := seize(c, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case !g.committed:
+		err = c.Errorf(ErrGroup, "group %d is not committed", id)
+	case g.broken:
+		err = c.mourn(g.members[slices.IndexFunc(g.members, c.dead)])
+	case g.open.kind != idle && g.open != t:
+		err = c.Errorf(ErrCollectiveOpen, "%v has not finished on group %d; repeat that call first", g.open.kind, id)
+	default:
+		return g, nil
+	}
+	c.vacate(g)
+	return nil, err
+}
+
+func (c *Call) signal(g *group, member int) {
+	desk := g.desk(member)
+	g.sent[member]++
+	c.core.SwapWord(&desk, signalsAt+int64(g.me)*wordSize, 0, g.sent[member])
+}
+
+// hear waits for a member's next signal.
+func (c *Call) hear(g *group, member int, what string) error {
+	desk, at := g.desk(g.me), signalsAt+int64(member)*wordSize
+	wait := chip.Wait{Peer: g.members[member], What: what, Members: g.members}
+	for {
+		err := c.await(&wait, func() bool { return c.core.PeekWord(&desk, at) > g.heard[member] })
+		if err == nil {
+			g.heard[member]++
+			c.core.SawWord(&desk, at, g.heard[member])
+			return nil
+		}
+		if !errors.Is(err, fault.PeerDied) {
+			return err
+		}
+		needed := c.stillNeeded(g)
+		if c.dead(wait.Peer) || slices.ContainsFunc(needed, c.dead) {
+			g.broken = true
+			c.markDead(g.members)
+			return err
+		}
+		wait.Members = needed
+	}
+}
+
+// stillNeeded lists the members that have not finished the open collective. One
+// that has, and died afterwards, must not make it fail for slower members.
+func (c *Call) stillNeeded(g *group) []int {
+	var ranks []int
+	for member, rank := range g.members {
+		if desk := g.desk(member); c.core.PeekWord(&desk, finishedAt) <= g.finished {
+			ranks = append(ranks, rank)
+		}
+	}
+	return ranks
+}
+
+// walk takes the steps that remain of plan.
+func (c *Call) walk(g *group, plan []barrier.Step) error {
+	for ; g.step < len(plan); g.step++ {
+		// Off chip no word is nearer to one core than to another, so Announce is Signal.
+		switch step := plan[g.step]; step.Action {
+		case barrier.Signal, barrier.Announce:
+			c.signal(g, step.Peer)
+		default:
+			if err := c.hear(g, step.Peer, "to arrive"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Call) finish(g *group) {
+	g.open, g.step = task{}, 0
+	g.finished++
+	if c.mortal {
+		desk := g.desk(g.me)
+		c.core.SwapWord(&desk, finishedAt, 0, g.finished)
+	}
+}
+
+// Barrier waits until all members have called it.
+func (c *Call) Barrier(group int) error {
+	t := task{kind: synchronising}
+	g, err := c.occupy(group, t)
+	if err != nil {
+		return err
+	}
+	defer c.vacate(g)
+	return c.barrier(g, t)
+}
+
+func (c *Call) barrier(g *group, t task) error {
+	g.open = t
+	err := c.walk(g, g.plan)
+	if err == nil {
+		c.finish(g)
+	}
+	return err
+}
+
+// Reduction is how to fold one member's elements into the result so far.
+type Reduction struct {
+	Op      comm.Op // 0 for a program's own function
+	Element int     // bytes
+	Fold    func(acc, next []byte) error
+}
+
+// BuiltIn returns the reduction for one of comm's operations.
+func BuiltIn[T comm.Number](op comm.Op) Reduction {
+	return Reduction{Op: op, Element: region.SizeOf[T](), Fold: func(acc, next []byte) error {
+		comm.Combine(op, region.View[T](acc), region.View[T](next))
+		return nil
+	}}
+}
+
+// label says what the elements on a desk are. All members' must be equal.
+type label struct{ collective, bytes, element, op int64 }
+
+// Allreduce combines the members' src, and copies the result to their dst, which
+// is as long. The leader folds them in rank order between the two halves of a
+// linear barrier, so all get the same bits.
+func (c *Call) Allreduce(group int, dst, src []byte, r *Reduction) error {
+	if len(src) > c.config.AllreduceSize {
+		return c.Errorf(ErrAllreduceSize, "%d bytes; the configured limit is %d", len(src), c.config.AllreduceSize)
+	}
+	t := task{kind: reducing, detail: len(src)}
+	g, err := c.occupy(group, t)
+	if err != nil {
+		return err
+	}
+	defer c.vacate(g)
+	mine := label{int64(g.finished + 1), int64(len(src)), int64(r.Element), int64(r.Op)}
+	if g.open.kind == idle {
+		g.open = t
+		if g.me == 0 { // its desk still holds the last result, which others may be reading
+			g.scratch = append(g.scratch[:0], src...)
+		} else {
+			c.display(g, mine, src)
+		}
+	}
+	var failure error
+	if g.me == 0 {
+		if err := c.walk(g, g.star[:len(g.members)-1]); err != nil {
+			return err
+		}
+		if failure = c.fold(g, mine, r); failure != nil {
+			c.display(g, label{}, nil)
+		} else {
+			c.display(g, mine, g.scratch[:len(src)])
+		}
+	}
+	if err := c.walk(g, g.star); err != nil {
+		return err
+	}
+	if failure == nil && !c.fetch(g, 0, mine, dst) {
+		failure = c.Errorf(fault.Mismatch, "the members' calls differ, or the function failed; the error of UE %d says which", g.members[0])
+	}
+	c.finish(g)
+	return failure
+}
+
+func (c *Call) display(g *group, l label, elements []byte) {
+	desk := g.desk(g.me)
+	c.core.WriteOffChip(&desk, g.labelAt(), region.BytesOf(&l), 0)
+	c.core.WriteOffChip(&desk, g.elementsAt(), elements, 0)
+}
+
+// fetch copies the elements on a member's desk, if they have the label wanted.
+func (c *Call) fetch(g *group, member int, wanted label, dst []byte) bool {
+	desk := g.desk(member)
+	var l label
+	if c.core.ReadOffChip(region.BytesOf(&l), &desk, g.labelAt(), 0); l != wanted {
+		return false
+	}
+	c.core.ReadOffChip(dst, &desk, g.elementsAt(), 0)
+	return true
+}
+
+// fold combines the others' elements with the leader's, which start scratch.
+func (c *Call) fold(g *group, mine label, r *Reduction) error {
+	size, gap := int(mine.bytes), int(wholeLines(mine.bytes))
+	g.scratch = slices.Grow(g.scratch[:size], gap)
+	acc, next := g.scratch[:size:size], g.scratch[gap:gap+size]
+	for member := 1; member < len(g.members); member++ {
+		if !c.fetch(g, member, mine, next) {
+			return c.Errorf(fault.Mismatch, "UE %d is not in an allreduce of %d elements of %d bytes with the same operation",
+				g.members[member], size/max(r.Element, 1), r.Element)
+		}
+		if err := r.Fold(acc, next); err != nil {
+			return err
+		}
+	}
+	return nil
+}

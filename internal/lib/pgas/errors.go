@@ -1,0 +1,113 @@
+package pgas
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gorcce/gorcce/internal/base/fault"
+)
+
+// Code is a kind of error, with the number that GASPI gives it.
+type Code int
+
+// The kinds.
+const (
+	ErrTimeout           Code = 1
+	ErrConfig            Code = 5
+	ErrNotInitialized    Code = 6
+	ErrInitialized       Code = 7
+	ErrNil               Code = 8
+	ErrSegmentSize       Code = 9
+	ErrSegment           Code = 10
+	ErrGroup             Code = 11
+	ErrRank              Code = 12
+	ErrQueue             Code = 13
+	ErrLocalOffset       Code = 14
+	ErrRemoteOffset      Code = 15
+	ErrTransferSize      Code = 16
+	ErrNotificationValue Code = 17
+	ErrNotificationID    Code = 18
+	ErrCount             Code = 19
+	ErrAllreduceSize     Code = 20
+	ErrTooManySegments   Code = 21
+	ErrTooManyGroups     Code = 22
+	ErrQueueFull         Code = 23
+	ErrAlignment         Code = 24
+	ErrCollectiveOpen    Code = 25
+	ErrMalloc            Code = 28
+
+	// These two are ours. C programs see GASPI_ERROR.
+	ErrTooManyQueues Code = 101
+	ErrConcurrent    Code = 102
+)
+
+var meanings = map[Code]string{
+	ErrTimeout:           "timed out",
+	ErrConfig:            "invalid configuration",
+	ErrNotInitialized:    "GASPI is not initialised",
+	ErrInitialized:       "GASPI is already initialised",
+	ErrNil:               "missing argument",
+	ErrSegmentSize:       "invalid segment size",
+	ErrSegment:           "invalid segment",
+	ErrGroup:             "invalid group",
+	ErrRank:              "invalid rank",
+	ErrQueue:             "invalid queue",
+	ErrLocalOffset:       "invalid local offset",
+	ErrRemoteOffset:      "invalid remote offset",
+	ErrTransferSize:      "invalid transfer size",
+	ErrNotificationValue: "invalid notification value",
+	ErrNotificationID:    "invalid notification id",
+	ErrCount:             "invalid count",
+	ErrAllreduceSize:     "invalid reduction size",
+	ErrTooManySegments:   "too many segments",
+	ErrTooManyGroups:     "too many groups",
+	ErrQueueFull:         "the queue is full",
+	ErrAlignment:         "unaligned offset",
+	ErrCollectiveOpen:    "another collective is open on the group",
+	ErrMalloc:            "allocation error",
+	ErrTooManyQueues:     "too many queues",
+	ErrConcurrent:        "calls overlap",
+}
+
+// Known reports whether c is one of the codes above.
+func Known(c Code) bool { return meanings[c] != "" }
+
+func (c Code) Error() string {
+	if !Known(c) {
+		return fmt.Sprintf("GASPI error %d", int(c))
+	}
+	return meanings[c]
+}
+
+// Unwrap returns the same kind of error as package rcce names it, if it has one.
+func (c Code) Unwrap() error { return shared[c] }
+
+var shared = map[Code]error{
+	ErrConfig: fault.Config, ErrNil: fault.ValUndefined, ErrRank: fault.ID,
+	ErrCount: fault.MessageLength, ErrAlignment: fault.Alignment, ErrMalloc: fault.Malloc,
+}
+
+// badArgument reports whether a call has only its caller to blame for a kind of error.
+func badArgument(kind error) bool {
+	if code, ok := errors.AsType[Code](kind); ok {
+		return ErrNil <= code && code <= ErrAllreduceSize || code == ErrAlignment
+	}
+	return errors.Is(kind, fault.IllegalOp) || errors.Is(kind, fault.IllegalType)
+}
+
+// noWindow gives ErrMalloc's number to the chip's error, which already names the UE and its call.
+type noWindow struct{ error }
+
+func (noWindow) Unwrap() error { return ErrMalloc }
+
+func errorf(rank int, call string, kind error, format string, args ...any) error {
+	return fmt.Errorf("UE %d: %s: %w: %s", rank, call, kind, fmt.Sprintf(format, args...))
+}
+
+// Errorf returns an error of a kind that names the UE and its call.
+func (c *Call) Errorf(kind error, format string, args ...any) error {
+	if c.audit != nil && badArgument(kind) {
+		_ = c.core.Errorf(fault.Argument, format, args...) // tells the checker, in case the program ignores ours
+	}
+	return errorf(c.rank, c.name, kind, format, args...)
+}

@@ -1,0 +1,209 @@
+package pgas
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/barrier"
+	"github.com/gorcce/gorcce/internal/hw/region"
+)
+
+// GroupAll is the id of the group of all UEs.
+const GroupAll = 0
+
+// A committed group meets in a hall: a window with a desk for each member.
+//
+//	desk: | verdict | left | finished | a signal word for each member | label | elements |
+//
+// The member of lowest rank leads. commit.go shows how the others find the hall.
+const (
+	verdictAt  = 0               // at the leader's desk: whether all have joined
+	leftAt     = wordSize        // at the leader's desk: how many have deleted the group
+	finishedAt = 2 * wordSize    // how many collectives the member has finished
+	signalsAt  = region.HostLine // how many signals each member has sent to this one
+)
+
+// group is one member's side of a group. Whoever has set busy may use the rest.
+type group struct {
+	busy      atomic.Bool
+	queued    atomic.Int32 // threads that wait for busy to clear
+	address   atomic.Int64 // of the hall, for the UE's other groups to pass over
+	members   []int        // sorted ranks; changed under Process.mu, never in place
+	me        int          // index in members
+	hall      *chip.Window // nil until the commit has begun
+	deskSize  int64
+	offer     int64 // where in the leader's home the hall was on offer
+	committed bool
+	broken    bool // a collective has failed through a death, so the members are out of step
+
+	sent, heard []uint64 // signals, by member
+	plan, star  []barrier.Step
+	open        task   // the collective that has timed out, or is running
+	step        int    // how far it has come
+	finished    uint64 // collectives
+	scratch     []byte
+}
+
+func (g *group) labelAt() int64 { return signalsAt + wholeLines(int64(len(g.members))*wordSize) }
+
+func (g *group) elementsAt() int64 { return g.labelAt() + region.HostLine }
+
+func (p *Process) hallSize(g *group) int64 {
+	return int64(len(g.members)) * (g.elementsAt() + p.allreduceSize)
+}
+
+func (g *group) desk(member int) chip.Window {
+	return g.hall.Part(g.members[member], int64(member)*g.deskSize, g.deskSize)
+}
+
+func (p *Process) moveIn(g *group, hall *chip.Window) {
+	n := len(g.members)
+	hall.Library = true
+	g.hall, g.deskSize, g.step = hall, p.hallSize(g)/int64(n), 0
+	g.sent, g.heard = make([]uint64, n), make([]uint64, n)
+	g.address.Store(hall.Extent.Offset)
+}
+
+// settle makes g ready for collectives.
+func (p *Process) settle(g *group) {
+	spec, n := p.own.Spec(), len(g.members)
+	algorithm, _ := barrier.Parse(spec.Barrier) // checked when the chip was made
+	g.plan = barrier.Plan(barrier.Choose(algorithm, n, spec.Crowded()), g.me, n)
+	g.star = barrier.Plan(barrier.Linear, g.me, n)
+	g.committed, g.step = true, 0
+}
+
+func (c *Call) group(id int) (*group, error) {
+	if uint(id) < maxIDs {
+		if g := c.groups[id].Load(); g != nil {
+			return g, nil
+		}
+	}
+	return nil, c.Errorf(ErrGroup, "this UE has no group %d", id)
+}
+
+// seize returns a group for this thread alone, until vacate.
+func (c *Call) seize(id int) (*group, error) {
+	g, err := c.group(id)
+	if err == nil && !g.busy.CompareAndSwap(false, true) {
+		return nil, c.Errorf(ErrCollectiveOpen, "another thread is using group %d; give each thread a group of its own", id)
+	}
+	return g, err
+}
+
+// queueFor is seize, but waits for a thread that has the group.
+func (c *Call) queueFor(id int) (*group, error) {
+	g, err := c.group(id)
+	if err != nil || g.busy.CompareAndSwap(false, true) {
+		return g, err
+	}
+	g.queued.Add(1) // before the next look: vacate either sees us, or we see the group free
+	defer g.queued.Add(-1)
+	seized := false
+	wait := chip.Wait{Peer: c.rank, What: "to finish another thread's call on group %d", Number: id}
+	err = c.await(&wait, func() bool {
+		seized = seized || g.busy.CompareAndSwap(false, true)
+		return seized || c.groups[id].Load() != g
+	})
+	if err == nil && !seized {
+		err = c.Errorf(ErrGroup, "another thread has deleted group %d", id)
+	}
+	return g, err
+}
+
+func (c *Call) vacate(g *group) {
+	g.busy.Store(false)
+	c.rouse(g)
+}
+
+// rouse makes the threads in queueFor look again.
+func (c *Call) rouse(g *group) {
+	if g.queued.Load() != 0 {
+		c.ring(c.rank)
+	}
+}
+
+// Groups returns the number of groups, with that of all UEs.
+func (p *Process) Groups() int {
+	n := 0
+	for id := range p.groups {
+		if p.groups[id].Load() != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// CreateGroup makes an empty group, and returns its id.
+func (c *Call) CreateGroup() (int, error) {
+	for id := range c.config.Groups {
+		if c.groups[id].CompareAndSwap(nil, new(group)) {
+			return id, nil
+		}
+	}
+	return 0, c.Errorf(ErrTooManyGroups, "the limit is %d", c.config.Groups)
+}
+
+// AddToGroup adds a member.
+func (c *Call) AddToGroup(id, rank int) error {
+	g, err := c.seize(id)
+	if err != nil {
+		return err
+	}
+	defer c.vacate(g)
+	if err := c.CheckRank(rank); err != nil {
+		return err
+	}
+	at, found := slices.BinarySearch(g.members, rank)
+	switch {
+	case found:
+		return c.Errorf(ErrRank, "UE %d is already in group %d", rank, id)
+	case g.hall != nil:
+		return c.Errorf(ErrGroup, "group %d is committed; make a new one", id)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	g.members = slices.Insert(slices.Clone(g.members), at, rank)
+	return nil
+}
+
+// GroupRanks returns the members, in order.
+func (c *Call) GroupRanks(id int) ([]int, error) {
+	g, err := c.group(id)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(g.members), nil
+}
+
+// DeleteGroup removes a group, at this UE only.
+func (c *Call) DeleteGroup(id int) error {
+	if id == GroupAll {
+		return c.Errorf(ErrGroup, "the group of all UEs cannot be deleted")
+	}
+	g, err := c.seize(id)
+	if err != nil {
+		return err
+	}
+	defer c.rouse(g)
+	defer c.groups[id].Store(nil)
+	if g.hall == nil {
+		return nil
+	}
+	last := false
+	switch {
+	case g.committed || c.decide(g, calledOff) == agreed:
+		lead := g.desk(0)
+		last = c.core.UpdateWord(&lead, leftAt, 0, func(n uint64) uint64 { return n + 1 }) == uint64(len(g.members)-1)
+	case g.me == 0:
+		last = true
+		c.withdraw(g)
+	}
+	if last {
+		g.hall.Owner = c.rank // closing it then frees the memory
+	}
+	return c.moveOut(g)
+}

@@ -1,0 +1,185 @@
+// Package pgas is GASPI, the one-sided model, over the chip's off-chip memory.
+// Package gaspi gives it a face for Go, and c/ one for C.
+//
+// Nobody ever works on another UE's behalf. A UE copies to and from the others'
+// memory itself, and tells them things by changing words there. To find each
+// other's memory, the UEs share one window in which each has a home:
+//
+//	| directory | offers | bell | posted | taken | outboxes |
+//
+// The directory lists the UE's segments (segment.go, remote.go), the offers and
+// the bell bring groups together (commit.go), and the rest carries passive
+// messages (passive.go). Read call.go, then queue.go.
+package pgas
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/comm"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/lib/unit"
+)
+
+const (
+	wordSize = 8
+
+	directoryAt = 0                             // a word for each segment id
+	offersAt    = directoryAt + maxIDs*wordSize // two words for each group id
+	bellAt      = offersAt + 2*maxIDs*wordSize  // changed to make the UE look at something else
+	postedAt    = bellAt + region.HostLine      // a word for each sender
+)
+
+// Process is one UE's GASPI. Its fields are private to the UE, and shared by its threads.
+type Process struct {
+	own        *chip.Core
+	rank, size int
+	config     Config
+	mortal     bool // UEs may die and the run go on
+	closed     atomic.Bool
+
+	// The largest of all UEs' limits, which lay out what they share.
+	notifications, passiveSize, allreduceSize int64
+
+	homes    *chip.Window
+	homeSize int64
+
+	first Call // serves unless calls overlap
+	busy  atomic.Bool
+	equip func(*Call) // see SetEquip
+
+	// mu guards spare, and every change to the tables. Nobody waits while holding it.
+	mu       sync.Mutex
+	spare    []*Call
+	segments [maxIDs]atomic.Pointer[segment]
+	remotes  [maxIDs]atomic.Pointer[[]atomic.Pointer[segment]] // by id, then by rank: few ids are in use
+	groups   [maxIDs]atomic.Pointer[group]
+	queues   [MaxQueues]queue
+	corrupt  []atomic.Bool
+
+	post  postOffice
+	audit *audit // nil unless the checker is on
+}
+
+// current is a UE's latest Process.
+type current struct{ p *Process }
+
+// Init starts GASPI on a UE, in the named call. All UEs must call it. The caller
+// tells the board if the UE has threads.
+func Init(u *unit.Unit, call string, config Config) (*Process, error) {
+	core := u.Core()
+	if err := core.Enter(call); err != nil {
+		return nil, err
+	}
+	defer core.Leave()
+	latest := unit.Part[current](u)
+	if latest.p != nil && !latest.p.closed.Load() {
+		return nil, errorf(core.Rank(), call, ErrInitialized, "use what the first call returned")
+	}
+	if err := config.Complete(); err != nil {
+		return nil, fmt.Errorf("UE %d: %s: %w", core.Rank(), call, err)
+	}
+	p := newProcess(core, config)
+	if err := p.meet(u.Endpoint().World()); err != nil {
+		return nil, err
+	}
+	if old := latest.p; old != nil { // everyone has closed it by now
+		if err := (&Call{Process: old, core: core, name: call}).dismantle(); err != nil {
+			return nil, err
+		}
+	}
+	latest.p = p
+	return p, nil
+}
+
+func newProcess(core *chip.Core, config Config) *Process {
+	p := &Process{own: core, rank: core.Rank(), size: core.Size(), config: config, mortal: core.Spec().KeepGoing}
+	p.corrupt = make([]atomic.Bool, p.size)
+	p.post.routes = make([]atomic.Pointer[route], p.size)
+	for id := range config.Queues {
+		p.queues[id].exists.Store(true)
+	}
+	p.first.Process = p
+	if !p.threaded() {
+		p.first.core = core
+	}
+	if core.Spec().Check {
+		p.audit = new(audit)
+	}
+	return p
+}
+
+// meet agrees on the layout, and opens the homes and the group of all UEs.
+func (p *Process) meet(world *comm.Comm) error {
+	limits := []int64{int64(p.config.Notifications), int64(p.config.PassiveSize), int64(p.config.AllreduceSize)}
+	if err := comm.Allreduce(world, limits, limits, comm.Max); err != nil {
+		return err
+	}
+	p.notifications, p.passiveSize, p.allreduceSize = limits[0], wholeLines(limits[1]), wholeLines(limits[2])
+	p.homeSize = p.outboxAt(p.size)
+
+	all := &group{members: make([]int, p.size), me: p.rank}
+	for rank := range all.members {
+		all.members[rank] = rank
+	}
+	homes := p.homeSize * int64(p.size)
+	extent := make([]region.Extent, 1)
+	var err error
+	if p.rank == 0 {
+		if extent[0], err = p.own.Chip().Region().Reserve(homes + p.hallSize(all)); err != nil {
+			return errorf(p.rank, "Init", ErrMalloc, "%v", err)
+		}
+	}
+	if err := comm.Bcast(world, extent, 0); err != nil {
+		return err
+	}
+	if p.homes, err = p.own.OpenWindow(chip.Anyone, extent[0], false); err != nil {
+		return err
+	}
+	p.moveIn(all, new(p.homes.Part(chip.Anyone, homes, p.hallSize(all))))
+	p.settle(all)
+	p.groups[GroupAll].Store(all)
+	return nil
+}
+
+func wholeLines(n int64) int64 { return (n + region.HostLine - 1) &^ (region.HostLine - 1) }
+
+func (p *Process) home(rank int) chip.Window {
+	return p.homes.Part(rank, int64(rank)*p.homeSize, p.homeSize)
+}
+
+// ring makes a UE's waiting threads look at their conditions again.
+func (c *Call) ring(rank int) {
+	home := c.home(rank)
+	c.core.SwapWord(&home, bellAt, 0, 1)
+}
+
+// Rank returns the UE's rank.
+func (p *Process) Rank() int { return p.rank }
+
+// Size returns the number of UEs.
+func (p *Process) Size() int { return p.size }
+
+// Config returns the limits in force.
+func (p *Process) Config() Config { return p.config }
+
+// Close ends the UE's use of GASPI. It waits for nobody, so the segments stay:
+// a slower UE may still be using them.
+func (c *Call) Close() { c.closed.Store(true) }
+
+// dismantle gives back the memory of a Process that all UEs have closed.
+func (c *Call) dismantle() error {
+	var err error
+	for id := range maxIDs {
+		if c.segments[id].Load() != nil {
+			err = errors.Join(err, c.DeleteSegment(id))
+		}
+		if id != GroupAll && c.groups[id].Load() != nil {
+			err = errors.Join(err, c.DeleteGroup(id))
+		}
+	}
+	return errors.Join(err, c.forgetRemotes(), c.core.CloseWindow(c.homes))
+}

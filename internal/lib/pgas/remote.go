@@ -1,0 +1,152 @@
+package pgas
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/region"
+)
+
+// remote returns a segment of any UE. It is mapped when first used.
+func (c *Call) remote(rank, id int) (*segment, error) {
+	if rank == c.rank {
+		return c.segment(id)
+	}
+	if err := c.CheckRank(rank); err != nil {
+		return nil, err
+	}
+	if uint(id) >= maxIDs {
+		return nil, c.Errorf(ErrSegment, "UE %d has no segment %d", rank, id)
+	}
+	if c.remotes[id].Load() == nil {
+		c.remotes[id].CompareAndSwap(nil, new(make([]atomic.Pointer[segment], c.size)))
+	}
+	known := &(*c.remotes[id].Load())[rank]
+	s, annex := known.Load(), c.listed(rank, id)
+	if s != nil && s.annex.Extent.Offset == annex {
+		return s, nil
+	}
+	if s != nil && known.CompareAndSwap(s, nil) {
+		if err := c.unmap(s); err != nil {
+			return nil, err
+		}
+	}
+	s, err := c.open(rank, id)
+	if err != nil {
+		return nil, err
+	}
+	if known.CompareAndSwap(nil, s) {
+		return s, nil
+	}
+	if err := c.unmap(s); err != nil { // another thread was quicker
+		return nil, err
+	}
+	return c.remote(rank, id)
+}
+
+func (c *Call) listed(rank, id int) int64 {
+	return int64(c.core.PeekWord(c.homes, int64(rank)*c.homeSize+directoryAt+int64(id)*wordSize))
+}
+
+// open maps another UE's segment.
+func (c *Call) open(rank, id int) (*segment, error) {
+	c.core.Yield() // a program may be trying again and again until the segment is there
+	at := c.listed(rank, id)
+	if at == 0 {
+		return nil, c.Errorf(ErrSegment, "UE %d has no segment %d", rank, id)
+	}
+	annex, err := c.core.OpenWindow(rank, region.Extent{Offset: at, Size: c.annexSize()}, true)
+	if err != nil {
+		return nil, noWindow{err}
+	}
+	s := &segment{annex: *annex}
+	if err := c.openData(s, id); err != nil {
+		return nil, errors.Join(err, c.unmap(s))
+	}
+	return s, nil
+}
+
+func (c *Call) openData(s *segment, id int) error {
+	rank, mine := s.annex.Owner, registeredAt+int64(c.rank)*wordSize
+	if c.core.PeekWord(&s.annex, mine) == 0 {
+		return c.Errorf(ErrSegment, "UE %d has not registered its segment %d with this UE", rank, id)
+	}
+	c.core.SawWord(&s.annex, mine, 1)
+	var place placement
+	label := s.annex
+	label.Library = true // unlike the notifications that follow it
+	c.core.ReadOffChip(region.BytesOf(&place), &label, 0, 0)
+	switch {
+	case c.listed(rank, id) != s.annex.Extent.Offset: // what we read may be half erased
+		return c.Errorf(ErrSegment, "UE %d has deleted its segment %d", rank, id)
+	case place.memory.Size == 0:
+		s.data = chip.Window{Owner: rank, Extent: region.Extent{Size: place.size}}
+		return nil
+	}
+	w, err := c.core.OpenWindow(rank, place.memory, true)
+	if err != nil {
+		return noWindow{err}
+	}
+	s.data, s.memory = w.Part(rank, place.start, place.size), &memory{window: w, users: 1}
+	return nil
+}
+
+// forgetRemotes unmaps all other UEs' segments.
+func (c *Call) forgetRemotes() error {
+	var err error
+	for id := range c.remotes {
+		table := c.remotes[id].Swap(nil)
+		for rank := 0; table != nil && rank < c.size; rank++ {
+			if s := (*table)[rank].Load(); s != nil {
+				err = errors.Join(err, c.unmap(s))
+			}
+		}
+	}
+	return err
+}
+
+// SegmentSize returns the bytes in a segment of any UE.
+func (c *Call) SegmentSize(rank, id int) (int, error) {
+	s, err := c.remote(rank, id)
+	if err != nil {
+		return 0, err
+	}
+	return int(s.data.Extent.Size), nil
+}
+
+// near checks that size bytes at a lie in one of the UE's segments, and returns its data.
+func (c *Call) near(a Address, size int) (*chip.Window, error) {
+	s, err := c.segment(a.Segment)
+	if err != nil {
+		return nil, err
+	}
+	if !within(a.Offset, size, s.data.Bytes) {
+		return nil, c.outside(ErrLocalOffset, &s.data, a, size)
+	}
+	return &s.data, nil
+}
+
+// far is near for the remote end of a transfer.
+func (c *Call) far(rank int, a Address, size int) (*chip.Window, error) {
+	s, err := c.remote(rank, a.Segment)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.data.Bytes == nil:
+		return nil, c.Errorf(ErrSegment, "segment %d of UE %d is bound to private memory, which no other core can reach; "+
+			"create the segment instead, or bind memory that lies inside a created one", a.Segment, rank)
+	case !within(a.Offset, size, s.data.Bytes):
+		return nil, c.outside(ErrRemoteOffset, &s.data, a, size)
+	}
+	return &s.data, nil
+}
+
+// outside blames the offset if that is already out of range, and otherwise the size.
+func (c *Call) outside(kind Code, w *chip.Window, a Address, size int) error {
+	if within(a.Offset, 1, w.Bytes) {
+		kind = ErrTransferSize
+	}
+	return c.Errorf(kind, "%d bytes at offset %d do not fit segment %d of UE %d, which has %d",
+		size, a.Offset, a.Segment, w.Owner, len(w.Bytes))
+}

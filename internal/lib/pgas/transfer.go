@@ -1,0 +1,108 @@
+package pgas
+
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// Transfer is Size bytes to be copied between this UE and another.
+type Transfer struct {
+	Local, Remote Address
+	Size          int
+}
+
+// Direction is which way a transfer goes.
+type Direction bool
+
+// The directions.
+const (
+	Write Direction = true
+	Read  Direction = false
+)
+
+// ends are the checked windows of a transfer.
+type ends struct{ local, remote *chip.Window }
+
+// Post makes transfers between this UE and rank, and then sets n, if it is not
+// nil, at the UE that has received the data. It does all of that or, after an
+// error, none of it.
+func (c *Call) Post(queue, rank int, way Direction, list []Transfer, n *Notification) error {
+	q, err := c.queue(queue)
+	if err != nil {
+		return err
+	}
+	if err := c.CheckRank(rank); err != nil {
+		return err
+	}
+	cost := len(list)
+	var annex *chip.Window
+	if n != nil {
+		cost++
+		receiver := rank
+		if way == Read {
+			receiver = c.rank
+		}
+		if annex, err = c.checkNotification(receiver, n); err != nil {
+			return err
+		}
+	}
+	if cost == 0 || len(list) > c.config.ListLength {
+		return c.Errorf(ErrCount, "a list of %d transfers; use 1 to %d", len(list), c.config.ListLength)
+	}
+	if err := c.checkList(rank, list); err != nil {
+		return err
+	}
+	if err := c.charge(queue, cost); err != nil {
+		return err
+	}
+	if c.core.Poll(); c.dead(rank) {
+		c.lose(q, rank)
+		return nil
+	}
+	for i := range list {
+		c.move(way, &list[i], c.checked[i], stream(queue))
+	}
+	if c.audit != nil && way == Write {
+		c.audit.posted(c, queue, rank, list, n)
+	}
+	if n != nil { // last: whoever sees it may use the data at once
+		c.core.SwapWord(annex, c.notificationAt(n.ID), stream(queue), uint64(n.Value))
+	}
+	return nil
+}
+
+// checkList leaves the ends of each transfer in c.checked.
+func (c *Call) checkList(rank int, list []Transfer) error {
+	c.checked = c.checked[:0]
+	for i := range list {
+		t := &list[i]
+		if uint(t.Size) > uint(c.config.TransferSize) {
+			return c.Errorf(ErrTransferSize, "%d bytes; use 0 to %d", t.Size, c.config.TransferSize)
+		}
+		local, err := c.near(t.Local, t.Size)
+		if err != nil {
+			return err
+		}
+		remote, err := c.far(rank, t.Remote, t.Size)
+		if err != nil {
+			return err
+		}
+		c.checked = append(c.checked, ends{local, remote})
+	}
+	return nil
+}
+
+func (c *Call) move(way Direction, t *Transfer, e ends, q chip.Queue) {
+	here, there, size := int64(t.Local.Offset), int64(t.Remote.Offset), int64(t.Size)
+	if size == 0 {
+		return
+	}
+	local := e.local.Bytes[here : here+size]
+	if way == Write {
+		c.core.NoteOffChip(event.OffChipRead, e.local, here, size, q)
+		c.core.WriteOffChip(e.remote, there, local, q)
+	} else {
+		c.core.ReadOffChip(local, e.remote, there, q)
+		c.core.NoteOffChip(event.OffChipWrite, e.local, here, size, q)
+	}
+}

@@ -1,0 +1,122 @@
+package pgas
+
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/region"
+)
+
+// Notification is a value for one of the numbered words that each segment has.
+type Notification struct {
+	Segment int
+	ID      int
+	Value   uint32 // not 0, which means that there is none
+}
+
+// checkNotification returns the annex that n belongs in.
+func (c *Call) checkNotification(rank int, n *Notification) (*chip.Window, error) {
+	s, err := c.remote(rank, n.Segment)
+	switch {
+	case err != nil:
+		return nil, err
+	case n.Value == 0:
+		return nil, c.Errorf(ErrNotificationValue, "0 means that there is no notification; use any other value")
+	}
+	return &s.annex, c.checkID(n.ID)
+}
+
+func (c *Call) checkID(id int) error {
+	if uint(id) >= uint(c.config.Notifications) {
+		return c.Errorf(ErrNotificationID, "there is no id %d; use 0 to %d", id, c.config.Notifications-1)
+	}
+	return nil
+}
+
+// WaitSome waits until one of count notifications from first is set, and returns
+// the lowest that is. With a count of 0 it returns first at once.
+func (c *Call) WaitSome(segment, first, count int) (int, error) {
+	s, err := c.segment(segment)
+	if err != nil {
+		return 0, err
+	}
+	if err := c.checkID(first); err != nil || count == 0 {
+		return first, err
+	}
+	if uint(count) > uint(c.config.Notifications-first) {
+		return 0, c.Errorf(ErrCount, "%d notifications from id %d; ids end at %d", count, first, c.config.Notifications-1)
+	}
+	wait := chip.Wait{Peer: chip.Anyone, What: "to set notification %d", Number: first}
+	if count > 1 {
+		wait.What = "to set a notification from %d up"
+	}
+	var index int
+	var value uint64
+	at := c.notificationAt(first)
+	if err := c.await(&wait, func() bool {
+		index, value = c.core.FirstSetWord(&s.annex, at, count)
+		return value != 0
+	}); err != nil {
+		return 0, err
+	}
+	c.core.SawWord(&s.annex, c.notificationAt(first+index), value)
+	return first + index, nil
+}
+
+// Reset clears a notification, and returns what it held.
+func (c *Call) Reset(segment, id int) (uint32, error) {
+	s, err := c.segment(segment)
+	if err != nil {
+		return 0, err
+	}
+	if err := c.checkID(id); err != nil {
+		return 0, err
+	}
+	at := c.notificationAt(id)
+	value := c.core.SwapWord(&s.annex, at, 0, 0)
+	if value == 0 {
+		c.core.Yield() // programs poll with this call too
+	} else {
+		c.core.SawWord(&s.annex, at, value)
+	}
+	return uint32(value), nil
+}
+
+// FetchAdd adds to a word of any UE, and returns what it held.
+func (c *Call) FetchAdd(rank int, a Address, delta uint64) (uint64, error) {
+	old, err := c.update(rank, a, func(old uint64) uint64 { return old + delta })
+	if err == nil && delta == 0 {
+		c.core.Yield() // a poll
+	}
+	return old, err
+}
+
+// CompareSwap replaces a word of any UE if it holds expected, and returns what it held.
+func (c *Call) CompareSwap(rank int, a Address, expected, value uint64) (uint64, error) {
+	old, err := c.update(rank, a, func(old uint64) uint64 {
+		if old == expected {
+			return value
+		}
+		return old
+	})
+	if err == nil && old != expected {
+		c.core.Yield() // perhaps a lock, whose holder needs the CPU
+	}
+	return old, err
+}
+
+func (c *Call) update(rank int, a Address, change func(uint64) uint64) (uint64, error) {
+	if a.Offset%wordSize != 0 {
+		return 0, c.Errorf(ErrAlignment, "offset %d; use a multiple of %d", a.Offset, wordSize)
+	}
+	w, err := c.far(rank, a, wordSize)
+	switch {
+	case err != nil:
+		return 0, err
+	case region.Address(w.Bytes)%wordSize != 0:
+		return 0, c.Errorf(ErrAlignment, "segment %d of UE %d is bound to an address that is no multiple of %d", a.Segment, rank, wordSize)
+	case c.dead(rank):
+		return 0, c.mourn(rank)
+	}
+	old := c.core.UpdateWord(w, int64(a.Offset), 0, change)
+	c.core.SawWord(w, int64(a.Offset), old)
+	return old, nil
+}

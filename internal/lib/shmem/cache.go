@@ -1,0 +1,136 @@
+package shmem
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
+)
+
+// cache stands between a UE and non-coherent memory. It is the worst that the
+// chip's caches could be: it holds every block that the UE has allocated, and
+// never evicts a line. So a missing flush shows every time.
+type cache struct {
+	core   *chip.Core
+	placed []byte // for C, the whole pool's private copy, at the pool's address
+	blocks []block
+}
+
+// block is three versions of the same lines. The program's stores cannot be seen
+// as they happen, so a line is dirty if its copy differs from its clean version.
+type block struct {
+	offset int
+	memory []byte // off the chip
+	copy   []byte // what the program sees
+	clean  []byte // what was fetched
+}
+
+// add starts to cache a block, and returns the program's copy of it.
+func (c *cache) add(offset int, memory []byte) []byte {
+	b := block{offset: offset, memory: memory, clean: make([]byte, len(memory))}
+	if c.placed == nil {
+		b.copy = make([]byte, len(memory))
+	} else {
+		b.copy = c.placed[offset:][:len(memory)]
+		b.revert() // it may have been another block
+	}
+	b.fetch()
+	c.blocks = append(c.blocks, b)
+	c.core.Emit(event.Event{Kind: event.Fetch, Addr: int64(offset), Size: int64(len(memory))})
+	return b.copy
+}
+
+// remove drops the block whose copy starts at an address, dirty lines and all.
+// It returns the block's offset, or -1 if there is no such block.
+func (c *cache) remove(address uintptr) int {
+	i := slices.IndexFunc(c.blocks, func(b block) bool { return region.Address(b.copy) == address })
+	if i < 0 {
+		return -1
+	}
+	offset := c.blocks[i].offset
+	c.blocks = slices.Delete(c.blocks, i, i+1)
+	return offset
+}
+
+// writeBack stores every dirty line. As on the chip it stores all of the line,
+// and so undoes what another UE has written to the rest of it.
+func (c *cache) writeBack() {
+	for _, b := range c.blocks {
+		differences(b.copy, b.clean, func(from, to int) {
+			c.note(event.WriteBack, &b, from, to)
+			copy(b.memory[from:to], b.copy[from:to])
+			copy(b.clean[from:to], b.copy[from:to])
+		})
+	}
+}
+
+// noteUnflushed tells the checker of the lines that are dirty as the UE ends.
+func (c *cache) noteUnflushed() {
+	for _, b := range c.blocks {
+		differences(b.copy, b.clean, func(from, to int) { c.note(event.Unflushed, &b, from, to) })
+	}
+}
+
+// note reports a run of dirty lines, cut where another UE's changes start and end.
+func (c *cache) note(kind event.Kind, b *block, from, to int) {
+	if !c.core.Spec().Check {
+		return
+	}
+	at := from
+	upTo := func(end int, overtaken int64) {
+		if end > at {
+			c.core.Emit(event.Event{Kind: kind, Addr: int64(b.offset + at), Size: int64(end - at), Value: overtaken})
+		}
+		at = end
+	}
+	differences(b.memory[from:to], b.clean[from:to], func(start, end int) {
+		upTo(from+start, 0)
+		upTo(from+end, 1)
+	})
+	upTo(to, 0)
+}
+
+// refresh fetches the lines that others have written back.
+func (c *cache) refresh() {
+	for _, b := range c.blocks {
+		b.fetch()
+	}
+}
+
+// fetch copies only what differs, so that pages which nobody writes cost no memory.
+func (b *block) fetch() {
+	differences(b.memory, b.clean, func(from, to int) {
+		copy(b.clean[from:to], b.memory[from:to])
+		copy(b.copy[from:to], b.clean[from:to])
+	})
+}
+
+func (b *block) revert() {
+	differences(b.copy, b.clean, func(from, to int) { copy(b.copy[from:to], b.clean[from:to]) })
+}
+
+// differences visits each run of lines in which a and b differ.
+func differences(a, b []byte, visit func(from, to int)) {
+	const page = 128 * chip.LineSize
+	same := func(at, size int) bool {
+		end := min(at+size, len(a))
+		return bytes.Equal(a[at:end], b[at:end])
+	}
+	for at := 0; at < len(a); {
+		if at%page == 0 && same(at, page) {
+			at += page
+			continue
+		}
+		from := at
+		for at < len(a) && !same(at, chip.LineSize) {
+			at += chip.LineSize
+		}
+		if at > from {
+			visit(from, at)
+		} else {
+			at += chip.LineSize
+		}
+	}
+}

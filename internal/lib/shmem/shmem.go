@@ -1,0 +1,107 @@
+// Package shmem is one UE's view of the pool of off-chip shared memory.
+//
+// As in RCCE, each UE runs its own allocator over the same bytes. UEs that make
+// the same calls get the same memory, and nothing is synchronised or cleared.
+package shmem
+
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/alloc"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
+)
+
+// Pool is the allocator. Its methods are to be called between the core's Enter and Leave.
+type Pool struct {
+	core    *chip.Core
+	arena   alloc.Arena
+	address uintptr // where mem must be, or 0 for anywhere
+	mem     []byte  // the memory itself; mapped on first use
+	cache   *cache  // what the program sees instead, if memory is not coherent
+}
+
+// NewPool returns a pool with nothing allocated.
+func NewPool(core *chip.Core) *Pool {
+	p := &Pool{core: core, arena: alloc.Arena{Whole: alloc.Span{Size: int(core.Spec().SharedSize)}}}
+	if core.Spec().NonCoherent {
+		p.cache = &cache{core: core}
+		core.SetBeforeClose(p.cache.noteUnflushed)
+	}
+	return p
+}
+
+// Place maps the pool at an address, so that pointers into it mean the same in
+// every process. It is for C programs, and must come before any other call.
+func (p *Pool) Place(address uintptr) error {
+	p.address = address
+	return p.open()
+}
+
+func (p *Pool) open() (err error) {
+	if p.mem != nil {
+		return nil
+	}
+	r, extent := p.core.Chip().Region(), p.core.Chip().Shared()
+	switch {
+	case p.address == 0:
+		p.mem, err = r.Map(extent, true)
+	case p.cache == nil:
+		p.mem, err = r.MapAt(extent, p.address)
+	default:
+		if p.cache.placed, err = region.MapPrivateAt(extent.Size, p.address); err == nil {
+			p.mem, err = r.Map(extent, true)
+		}
+	}
+	if err != nil {
+		return p.core.Errorf(fault.Malloc, "%v", err)
+	}
+	return nil
+}
+
+// Alloc returns size bytes that start on a line of their own.
+func (p *Pool) Alloc(size int) ([]byte, error) {
+	if size <= 0 {
+		return nil, p.core.Errorf(fault.Malloc, "%d bytes; ask for at least 1", size)
+	}
+	if err := p.open(); err != nil {
+		return nil, err
+	}
+	if size <= p.arena.Whole.Size {
+		whole := (size + chip.LineSize - 1) / chip.LineSize * chip.LineSize
+		if offset, ok := p.arena.Take(whole); ok {
+			mem := p.mem[offset:][:whole]
+			if p.cache != nil {
+				mem = p.cache.add(offset, mem)
+			}
+			return mem[:size:size], nil
+		}
+	}
+	return nil, p.core.Errorf(fault.Malloc, "shared memory has no room for %d bytes; its largest free block is %d, so free one or raise -shared",
+		size, p.arena.Largest())
+}
+
+// Free gives back the block that starts at an address.
+func (p *Pool) Free(address uintptr) error {
+	offset := int(address - region.Address(p.mem))
+	if p.cache != nil {
+		offset = p.cache.remove(address)
+	}
+	if !p.arena.Give(offset) {
+		return p.core.Errorf(fault.Malloc, "this is not the start of a live block of shared memory; free each block once")
+	}
+	return nil
+}
+
+// Flush makes this UE's writes visible to the others, and theirs to it.
+func (p *Pool) Flush() error {
+	if p.cache != nil {
+		p.cache.writeBack()
+	}
+	p.core.Yield() // a program may be polling shared memory
+	if p.cache != nil {
+		p.cache.refresh()
+	}
+	p.core.Emit(event.Event{Kind: event.Flush})
+	return nil
+}

@@ -1,0 +1,73 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+)
+
+// Body is the code of one UE.
+type Body func(core *chip.Core) error
+
+// FailureError is the end of a run in which a UE failed.
+type FailureError struct {
+	sched.Failure
+	Core  chip.CoreID
+	Cause error // what the UE returned, if it ran in this process
+}
+
+// NewFailureError describes a failure that the chip's board has recorded.
+func NewFailureError(c *chip.Chip, f sched.Failure) *FailureError {
+	return &FailureError{Failure: f, Core: c.Spec().Cores[f.Rank]}
+}
+
+func (f *FailureError) Error() string {
+	return fmt.Sprintf("UE %d (core %02d) %s", f.Rank, f.Core, f.Message)
+}
+
+// Unwrap returns what the UE returned.
+func (f *FailureError) Unwrap() error { return f.Cause }
+
+// runBody runs a UE on this goroutine. However that ends, it passes the error
+// to keep and then records the end on the board.
+func runBody(core *chip.Core, body Body, keep func(error)) {
+	err := errors.New("its goroutine exited, as after t.Fatal; return an error instead")
+	defer func() {
+		verb := "failed"
+		if value := recover(); value != nil {
+			verb, err = "panicked", panicError(value)
+		}
+		core.Close()
+		keep(err)
+		board := core.Chip().Board()
+		if err == nil {
+			board.Exit(core.Rank())
+			return
+		}
+		text := strings.TrimPrefix(err.Error(), fmt.Sprintf("UE %d: ", core.Rank()))
+		board.Fail(sched.Failure{Rank: core.Rank(), Status: 1, Message: verb + ": " + text})
+	}()
+	core.Begin()
+	if core.Spec().Sim && core.Chip().Board().Stopped() != sched.NotStopped {
+		err = nil // its turn never came
+		return
+	}
+	err = body(core)
+}
+
+// panicError describes a panic with the frames between it and runBody.
+func panicError(value any) error {
+	stack := string(debug.Stack())
+	if _, below, found := strings.Cut(stack, "\npanic("); found {
+		stack = strings.SplitN(below, "\n", 3)[2] // a frame is two lines
+	}
+	stack, _, _ = strings.Cut(stack, "\ngithub.com/gorcce/gorcce/internal/run/launch.runBody")
+	if err, ok := value.(error); ok {
+		return fmt.Errorf("%w\n\n%s", err, stack)
+	}
+	return fmt.Errorf("%v\n\n%s", value, stack)
+}

@@ -1,0 +1,93 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+)
+
+// grace is how long a stopped run waits for its goroutines, which cannot be killed.
+const grace = time.Second
+
+// team is all the UEs of a chip, as goroutines of this process.
+type team struct {
+	ended chan struct{} // closed when the last has left
+
+	mu     sync.Mutex
+	errors map[int]error
+}
+
+// startTeam starts the UEs of a chip whose board this process hosts.
+func startTeam(c *chip.Chip, body Body) *team {
+	t := &team{ended: make(chan struct{}), errors: map[int]error{}}
+	var running sync.WaitGroup
+	for rank := range c.Spec().UEs {
+		running.Go(func() {
+			runBody(c.Core(rank), body, func(err error) {
+				if err != nil {
+					t.mu.Lock()
+					defer t.mu.Unlock()
+					t.errors[rank] = err
+				}
+			})
+		})
+	}
+	go func() {
+		running.Wait()
+		close(t.ended)
+	}()
+	return t
+}
+
+// Goroutines runs every UE of c as a goroutine, and supervises them. It calls
+// collect when the run is over and the chip can still be read, with nil, a
+// *StuckError, a *FailureError, or an error that wraps the context's. Then it
+// closes the chip: at once, or else when the last straggler has left.
+func Goroutines(ctx context.Context, c *chip.Chip, body Body, collect func(error), consumers ...event.Consumer) error {
+	var err error
+	board := c.Board()
+	board.Host()
+	supervisor := Supervise(c, consumers...)
+	t := startTeam(c, body)
+	select {
+	case <-t.ended:
+	case <-supervisor.Stopped():
+	case <-ctx.Done():
+		if board.Stop(sched.ByRequest) {
+			err = fmt.Errorf("the run was ended: %w", context.Cause(ctx))
+		}
+	}
+	stragglers := false
+	select {
+	case <-t.ended:
+	case <-time.After(grace):
+		stragglers = true
+	}
+	stuck := supervisor.Finish()
+	if f, failed := board.FirstFailure(); failed {
+		failure := NewFailureError(c, f)
+		t.mu.Lock()
+		failure.Cause = t.errors[f.Rank]
+		t.mu.Unlock()
+		if err = failure; stuck != nil { // survivors that kept going have come to grief since
+			err = errors.Join(failure, stuck)
+		}
+	} else if stuck != nil {
+		err = stuck
+	}
+	collect(err)
+	if !stragglers {
+		return c.Close()
+	}
+	go func() {
+		<-t.ended
+		_ = c.Close() // nobody is left to tell
+	}()
+	return nil
+}

@@ -1,0 +1,121 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"syscall"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+// ErrNoLauncher means that the program was not started by rccerun.
+var ErrNoLauncher = errors.New("not started by rccerun")
+
+// Guest is a program's side of rccerun: the chip that it has inherited.
+type Guest struct {
+	Chip *chip.Chip
+	Rank int // of this process, or sched.Nobody if it hosts all UEs as goroutines
+
+	// Nil unless the UE is a process under the virtual clock.
+	outlet *Outlet
+	huddle func()
+}
+
+// Join attaches to the chip that rccerun has made. If the error is
+// region.ErrVersion, rccerun reports it, and the program should exit in silence.
+func Join() (*Guest, error) {
+	fds, err := inherit()
+	if err != nil {
+		return nil, err
+	}
+	c, err := chip.Attach(os.NewFile(uintptr(fds[ChipFD]), "chip"))
+	if err != nil {
+		return nil, err
+	}
+	go dieWithLauncher(fds[LifelineFD])
+	g := &Guest{Chip: c, Rank: sched.Nobody}
+	if c.Spec().Processes {
+		text := os.Getenv(spec.EnvRank)
+		if g.Rank, err = strconv.Atoi(text); err != nil || g.Rank < 0 || g.Rank >= c.Spec().UEs {
+			return nil, fmt.Errorf("%s=%q is not a rank; only rccerun should set it", spec.EnvRank, text)
+		}
+		if c.Spec().Sim {
+			g.outlet = NewOutlet(c.Board(), fds[StdoutFD], fds[StderrFD])
+			g.huddle = newHuddle(c)
+		}
+	}
+	if c.Board().Hosted() || g.Rank != sched.Nobody && c.Board().State(g.Rank) != sched.Starting {
+		return nil, errors.New("another program has already been this UE: a wrapper may start only one; use a second rccerun for the next")
+	}
+	return g, nil
+}
+
+// dieWithLauncher ends a UE that rccerun's signals cannot reach, because a
+// wrapper such as timeout or a debugger has moved it to another process group.
+func dieWithLauncher(lifeline int) {
+	for {
+		n, err := syscall.Read(lifeline, make([]byte, 1))
+		if n == 0 && err == nil {
+			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL) // a process may always signal itself
+		}
+		if !errors.Is(err, syscall.EINTR) {
+			return
+		}
+	}
+}
+
+// Drain keeps the output of process UEs in order under the virtual clock: it
+// returns when rccerun has taken what this one wrote. Call it before the UE's
+// end is recorded on the board. On the native clock it does nothing.
+func (g *Guest) Drain() {
+	if g.outlet != nil {
+		g.outlet.Drain(g.Rank)
+	}
+}
+
+// BeforeHandoff is what a process UE does before it gives up its turn. Core
+// installs it; a function that replaces it must call it last.
+func (g *Guest) BeforeHandoff() {
+	if g.outlet != nil {
+		g.outlet.Drain(g.Rank)
+		g.huddle()
+	}
+}
+
+// Core returns the door of this process's one UE.
+func (g *Guest) Core() *chip.Core {
+	core := g.Chip.Core(g.Rank)
+	if g.outlet != nil {
+		g.Drain() // what the program printed before it became a UE
+		core.SetBeforeHandoff(g.BeforeHandoff)
+	}
+	return core
+}
+
+// Run runs this process's UE, or all of them, and returns its exit status.
+// Failures are on the board, for rccerun to report.
+func (g *Guest) Run(body Body) int {
+	board := g.Chip.Board()
+	if g.Rank == sched.Nobody {
+		board.Host()
+		go board.Relay()
+		go narrow(g.Chip)
+		<-startTeam(g.Chip, body).ended
+		if _, failed := board.FirstFailure(); failed {
+			return 1
+		}
+		return 0
+	}
+	status := 0
+	runBody(g.Core(), body, func(err error) {
+		g.Drain()
+		if err != nil {
+			status = 1
+		}
+	})
+	return status
+}

@@ -1,0 +1,126 @@
+// Package launch starts UEs, watches over them, and says how their run ended.
+package launch
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+)
+
+// Supervisor watches one run, whatever its mode and clock: it stops a run that
+// cannot go on, and hands the events to their consumers.
+type Supervisor struct {
+	chip    *chip.Chip
+	quit    chan struct{}
+	working sync.WaitGroup
+	stopped chan struct{}
+
+	asking sync.Mutex // one inquiry at a time
+	stuck  *StuckError
+}
+
+// StuckError is a deadlock, or a UE that the watchdog has caught.
+type StuckError struct {
+	fault.Worded
+	UEs   []Doing // by rank
+	Cycle []int   // each waits for the next, and the last for the first; may be empty
+}
+
+// Supervise starts watching. The chip must record events if there are consumers.
+func Supervise(c *chip.Chip, consumers ...event.Consumer) *Supervisor {
+	s := &Supervisor{chip: c, quit: make(chan struct{}), stopped: make(chan struct{})}
+	s.working.Go(s.watch)
+	if c.Log() != nil {
+		s.working.Go(func() { s.deliver(consumers) })
+	}
+	return s
+}
+
+// Stopped is closed soon after the run has been stopped, for any reason.
+func (s *Supervisor) Stopped() <-chan struct{} { return s.stopped }
+
+// Finish ends the watch, once the consumers have had every event so far. It
+// returns why the supervisor stopped the run, or nil if it did not.
+func (s *Supervisor) Finish() *StuckError {
+	close(s.quit)
+	s.working.Wait()
+	return s.stuck
+}
+
+// rest waits, and reports false if the watch is over instead.
+func (s *Supervisor) rest(d time.Duration) bool {
+	select {
+	case <-s.quit:
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+func (s *Supervisor) watch() {
+	board := s.chip.Board()
+	watcher := sched.NewWatcher(board)
+	for pause := 2 * time.Millisecond; s.rest(pause); pause = min(2*pause, 100*time.Millisecond) {
+		if board.Stopped() == sched.NotStopped {
+			if why := watcher.Scan(); why != sched.NotStopped {
+				if stuck := s.explain(why); board.Stop(why) {
+					s.stuck = stuck
+				}
+			}
+		}
+		if board.Stopped() != sched.NotStopped {
+			close(s.stopped)
+			return
+		}
+	}
+}
+
+func (s *Supervisor) explain(why sched.Reason) *StuckError {
+	if why == sched.ByWatchdog {
+		holder, ues := s.chip.Board().Holder(), s.Inquire()
+		text := fmt.Sprintf("watchdog: UE %d has not called the library for %v, and under the virtual clock no other UE can run until it does\n%s"+
+			"If it spins on memory, or waits for a mutex or channel that another UE holds, use a flag, a lock or a message. "+
+			"If it only computes, raise -watchdog.", holder, s.chip.Spec().Watchdog, Table(ues))
+		return &StuckError{Worded: fault.Worded{Code: fault.Watchdog, Text: text}, UEs: ues}
+	}
+	ues := s.inquire(5 * time.Second) // all are in the library, so all will answer
+	cycle := findCycle(ues)
+	text := "deadlock: no UE can continue\n" + Table(ues) + describeCycle(cycle)
+	return &StuckError{Worded: fault.Worded{Code: fault.Deadlock, Text: text[:len(text)-1]}, UEs: ues, Cycle: cycle}
+}
+
+// deliver reads the log until the watch is over and the log is empty.
+func (s *Supervisor) deliver(consumers []event.Consumer) {
+	log, texts := s.chip.Log(), s.chip.Texts()
+	defer log.Close()
+	consume := func(e *event.Event) {
+		for _, c := range consumers {
+			c.Consume(e, texts)
+		}
+	}
+	const pause, patience = time.Millisecond, 1000
+	for idle := 0; ; {
+		if log.Read(consume) > 0 {
+			idle = 0
+			continue
+		}
+		if !s.rest(pause) {
+			break
+		}
+		// A UE that is killed while it appends leaves a hole that nobody will fill.
+		if idle++; idle > patience {
+			if _, failed := s.chip.Board().FirstFailure(); failed {
+				log.Skip()
+			}
+			idle = 0
+		}
+	}
+	for more := true; more; {
+		more = log.Read(consume) > 0 || log.Skip()
+	}
+}

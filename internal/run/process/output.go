@@ -1,0 +1,254 @@
+package process
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gorcce/gorcce/internal/hw/sched"
+)
+
+// output carries what the children print to the launcher's streams. One
+// goroutine, pump, does all the reading and writing.
+type output struct {
+	board   *sched.Board
+	streams []*stream // stdout, then stderr unless both lead to the same place
+	sources []*source // by rank
+	inTurns bool      // the UEs are processes under the virtual clock
+	tagged  bool
+
+	// Set by the run, which then calls wake.
+	notes     chan string // the launcher's own lines
+	childless atomic.Bool // every child has ended
+	closing   atomic.Bool // nobody is left to write: take what there is, and end
+	wakeup    pipe
+	broken    chan error    // receives the first failed write
+	ended     chan struct{} // closed when the pump has written everything
+	progress  atomic.Int64  // counts the pump's rounds
+
+	// The pump's own.
+	launcher     *author
+	begun, spent int // how many ranks are past their prologue, and their epilogue
+	buffer       []byte
+}
+
+// source is the output of one child.
+type source struct {
+	pipes      []*pipe     // one for each stream
+	gone       atomic.Bool // the child has ended
+	neverBegan atomic.Bool // it ended without entering the library
+}
+
+type pipe struct {
+	reader, writer int
+	author         *author
+	dry            bool // all writers have closed it, and it is empty
+}
+
+func (s *source) stdout() *pipe { return s.pipes[0] }
+func (s *source) stderr() *pipe { return s.pipes[len(s.pipes)-1] }
+
+func (s *source) closeWriters() {
+	for _, p := range s.pipes {
+		closeFD(&p.writer)
+	}
+}
+
+func newOutput(job *Job, children int) (o *output, err error) {
+	settings := job.Chip.Spec()
+	o = &output{
+		board: job.Chip.Board(), inTurns: settings.Sim && settings.Processes, tagged: job.Tag,
+		notes: make(chan string, 16), broken: make(chan error, 1), ended: make(chan struct{}),
+		buffer: make([]byte, 64<<10),
+	}
+	// With one pipe for both, a UE's errors stay in order with its output.
+	o.streams = []*stream{{to: job.Stdout, timeless: settings.Sim}}
+	if !samePlace(job.Stdout, job.Stderr) {
+		o.streams = append(o.streams, &stream{to: job.Stderr, timeless: settings.Sim})
+	}
+	o.launcher = o.stderr().newAuthor("", true)
+	if o.wakeup.reader, o.wakeup.writer, err = openPipe(); err != nil {
+		return nil, err
+	}
+	err = unix.SetNonblock(o.wakeup.writer, true)
+	for rank := 0; rank < children && err == nil; rank++ {
+		err = o.addSource(rank)
+	}
+	if err != nil {
+		o.close()
+		return nil, err
+	}
+	return o, nil
+}
+
+func (o *output) addSource(rank int) error {
+	src, tag := new(source), ""
+	o.sources = append(o.sources, src)
+	if o.tagged {
+		tag = fmt.Sprintf("[%d] ", rank)
+	}
+	for _, s := range o.streams {
+		reader, writer, err := openPipe()
+		if err != nil {
+			return err
+		}
+		src.pipes = append(src.pipes, &pipe{reader: reader, writer: writer, author: s.newAuthor(tag, rank == 0)})
+	}
+	return nil
+}
+
+func samePlace(a, b io.Writer) bool {
+	fileA, okA := a.(*os.File)
+	fileB, okB := b.(*os.File)
+	if !okA || !okB {
+		return a == b
+	}
+	infoA, errA := fileA.Stat()
+	infoB, errB := fileB.Stat()
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func (o *output) stderr() *stream { return o.streams[len(o.streams)-1] }
+
+// close frees the pipes, once the pump has ended.
+func (o *output) close() {
+	closeFD(&o.wakeup.reader)
+	closeFD(&o.wakeup.writer)
+	for _, src := range o.sources {
+		src.closeWriters()
+		for _, p := range src.pipes {
+			closeFD(&p.reader)
+		}
+	}
+}
+
+func (o *output) wake() { _, _ = unix.Write(o.wakeup.writer, []byte{0}) } // if full, it is awake
+
+// say prints lines of the launcher's between those of the UEs.
+func (o *output) say(text string) {
+	select {
+	case o.notes <- text:
+		o.wake()
+	default: // nobody reads stderr
+	}
+}
+
+// pump runs until the children are gone and their pipes dry, or closing is set.
+func (o *output) pump() {
+	defer close(o.ended)
+	var polled []unix.PollFd
+	var ranks []int
+	var pipes []*pipe
+	for !o.closing.Load() {
+		o.advance()
+		pause := o.flush()
+		polled, ranks, pipes = polled[:0], ranks[:0], pipes[:0]
+		open := false
+		for rank, src := range o.sources {
+			for _, p := range src.pipes {
+				open = open || !p.dry
+				if !p.dry && o.hasFloor(rank) {
+					polled = append(polled, unix.PollFd{Fd: int32(p.reader), Events: unix.POLLIN})
+					ranks, pipes = append(ranks, rank), append(pipes, p)
+				}
+			}
+		}
+		if !open && o.childless.Load() {
+			break
+		}
+		polled = append(polled, unix.PollFd{Fd: int32(o.wakeup.reader), Events: unix.POLLIN})
+		if _, err := unix.Poll(polled, pause); err != nil {
+			continue // a signal came
+		}
+		for i, p := range pipes {
+			if polled[i].Revents != 0 && o.hasFloor(ranks[i]) {
+				o.read(p)
+			}
+		}
+		if polled[len(pipes)].Revents != 0 {
+			_, _ = unix.Read(o.wakeup.reader, o.buffer)
+		}
+	}
+	for _, src := range o.sources {
+		o.exhaust(src)
+		src.finishLines()
+		o.flush()
+	}
+}
+
+// read takes what a pipe holds, and reports whether there may be more.
+func (o *output) read(p *pipe) bool {
+	n, err := unix.Read(p.reader, o.buffer)
+	switch {
+	case n > 0:
+		p.author.write(o.buffer[:n], time.Now())
+	case errors.Is(err, unix.EINTR):
+	case errors.Is(err, unix.EAGAIN):
+		return false
+	default:
+		p.dry = true
+		if !o.inTurns { // in turns, the moment at which a process ends must not show
+			p.author.finish(time.Now())
+		}
+	}
+	return !p.dry
+}
+
+// exhaust takes what a child has written so far. It stops after the most that a
+// pipe can hold, in case something that the child left behind writes for ever.
+func (o *output) exhaust(src *source) {
+	const largestPipe = 1 << 20
+	for _, p := range src.pipes {
+		for range largestPipe / len(o.buffer) {
+			if p.dry || !o.read(p) {
+				break
+			}
+		}
+	}
+}
+
+func (s *source) finishLines() {
+	for _, p := range s.pipes {
+		p.author.finish(time.Now())
+	}
+}
+
+// flush writes what is due, and returns the milliseconds for which the pump may
+// then sleep, or -1 for as long as nothing happens.
+func (o *output) flush() (pause int) {
+	now := time.Now()
+	for len(o.notes) > 0 {
+		o.launcher.write([]byte(<-o.notes), now)
+		o.stderr().urgent = true
+	}
+	pause = -1
+	if o.inTurns {
+		pause = o.floorPause()
+	}
+	for _, s := range o.streams {
+		if s.flush(now) && pause < 0 {
+			pause = int(promptDelay.Milliseconds() / 2)
+		}
+		if s.err != nil && len(o.broken) == 0 {
+			o.broken <- s.err
+		}
+	}
+	o.progress.Add(1)
+	return pause
+}
+
+// conclude ends a last line that lacks its newline, if it has a tag or the
+// launcher is about to speak after it. The pump must have ended.
+func (o *output) conclude(moreToSay bool) {
+	for _, s := range o.streams {
+		if o.tagged || moreToSay && s == o.stderr() {
+			s.endLine()
+		}
+	}
+	o.flush()
+}

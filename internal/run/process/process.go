@@ -1,0 +1,308 @@
+// Package process runs a program as the UEs of a chip: one process for each, or
+// one that hosts them all as goroutines.
+//
+// This file is the life of a run. verdict.go says why it ended, group.go sees that
+// nothing outlives it, output.go and lines.go carry what it prints, and floor.go
+// orders that under the virtual clock.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/launch"
+)
+
+const (
+	courtesy = 250 * time.Millisecond // from a stop to SIGTERM: UEs in the library leave by themselves
+	grace    = time.Second            // from a signal to SIGKILL
+	linger   = time.Second            // for what the UEs left behind, such as a tee, to finish its output
+	stall    = 500 * time.Millisecond // of a reader, after which a run that is out of time drops its output
+)
+
+// Job is a program, and the chip to run it on.
+type Job struct {
+	Chip      *chip.Chip
+	Consumers []event.Consumer
+
+	Path           string
+	Args           []string // with the program's name first
+	Stdin          *os.File // for UE 0; nil gives it none
+	Stdout, Stderr io.Writer
+	Tag            bool // start each line with its UE's rank
+
+	Timeout time.Duration   // 0 for none
+	Hurry   <-chan struct{} // closed to cut the grace period short
+	Control *JobControl
+}
+
+// run is the state of a job. Only Run's goroutine changes it.
+type run struct {
+	*Job
+	spec       *spec.Spec
+	board      *sched.Board
+	group      *Group
+	output     *output
+	supervisor *launch.Supervisor
+
+	pids  map[int]int // of the living children, by rank
+	exits chan exit
+	cause error // why the launcher ended the run, if it did
+
+	ending             bool
+	terminate, execute <-chan time.Time // when to send SIGTERM, and SIGKILL
+}
+
+type exit struct {
+	rank   int
+	status syscall.WaitStatus
+}
+
+// Run runs the job, and returns when its processes are gone and their output has
+// been written. While it runs, SIGQUIT prints what the UEs are doing, and
+// SIGUSR1 and SIGUSR2 are passed on.
+//
+// The error is what came first: a *launch.FailureError, *launch.StuckError,
+// *HostError, *TimeoutError or *StartError, region.ErrVersion, the context's
+// cause, or a failure to write the output.
+func Run(ctx context.Context, job *Job) error {
+	runtime.LockOSThread() // see adapt
+	defer runtime.UnlockOSThread()
+	r := &run{Job: job, spec: job.Chip.Spec(), board: job.Chip.Board(), pids: map[int]int{}}
+	children := 1
+	if r.spec.Processes {
+		children = r.spec.UEs
+	}
+	r.exits = make(chan exit, children)
+	var err error
+	if r.group, err = NewGroup(); err != nil {
+		return err
+	}
+	if r.output, err = newOutput(job, children); err != nil {
+		r.group.Close()
+		return err
+	}
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2)
+	defer signal.Stop(signals)
+	var timeout <-chan time.Time
+	if job.Timeout > 0 {
+		timeout = time.After(job.Timeout)
+	}
+
+	r.supervisor = launch.Supervise(job.Chip, job.Consumers...)
+	go r.output.pump()
+	forget := job.Control.follow(r)
+	r.startAll(ctx)
+	r.attend(ctx, signals, timeout)
+	forget()
+	return r.collect(ctx, r.verdict(r.supervisor.Finish()), timeout)
+}
+
+func (r *run) startAll(ctx context.Context) {
+	defer func() {
+		for _, src := range r.output.sources[len(r.pids):] { // those that were never started
+			src.closeWriters()
+			src.gone.Store(true)
+		}
+	}()
+	null, err := os.Open(os.DevNull)
+	if err != nil {
+		r.abort(err)
+		return
+	}
+	defer null.Close() //nolint:errcheck // only read
+	starter := r.newStarter(null)
+	for rank := range r.output.sources {
+		if ctx.Err() != nil {
+			r.abort(context.Cause(ctx))
+			return
+		}
+		pid, err := starter.start(rank)
+		if err != nil {
+			r.abort(err)
+			return
+		}
+		r.pids[rank] = pid
+		go func() { r.exits <- exit{rank, r.reap(rank, pid)} }()
+	}
+}
+
+// reap waits for a child. If it has died in its turn, what it printed last comes
+// before whatever the next UE prints.
+func (r *run) reap(rank, pid int) syscall.WaitStatus {
+	status := await(pid)
+	if src := r.output.sources[rank]; r.output.inTurns && r.board.State(rank) == sched.Running {
+		launch.NewOutlet(r.board, src.stdout().reader, src.stderr().reader).Drain(rank)
+	}
+	return status
+}
+
+// attend handles whatever happens until the last child has ended.
+func (r *run) attend(ctx context.Context, signals <-chan os.Signal, timeout <-chan time.Time) {
+	cancelled, stopped, broken, hurry := ctx.Done(), r.supervisor.Stopped(), r.output.broken, r.Hurry
+	for len(r.pids) > 0 {
+		select {
+		case e := <-r.exits:
+			r.record(e)
+		case <-stopped:
+			stopped = nil
+			r.windDown()
+		case <-cancelled:
+			cancelled = nil
+			r.interrupt(context.Cause(ctx))
+		case <-timeout:
+			if !r.ending {
+				r.abort(&TimeoutError{After: r.Timeout, UEs: r.supervisor.Inquire()})
+			}
+		case err := <-broken:
+			broken = nil
+			r.abort(writeError(err))
+		case sig := <-signals:
+			r.relay(sig.(syscall.Signal))
+		case <-r.terminate:
+			r.signal(syscall.SIGTERM)
+		case <-r.execute:
+			r.kill()
+		case <-hurry:
+			hurry = nil
+			r.interrupt(context.Cause(ctx))
+			r.kill()
+		}
+	}
+}
+
+// record puts the end of a child on the board.
+func (r *run) record(e exit) {
+	delete(r.pids, e.rank)
+	status, message := describe(e.status)
+	src := r.output.sources[e.rank]
+	src.neverBegan.Store(r.board.State(e.rank) == sched.Starting)
+	switch {
+	case r.Chip.Region().RefusedBy() != 0:
+		r.abort(fmt.Errorf("%w (the program has layout %d, and rccerun %d)", region.ErrVersion, r.Chip.Region().RefusedBy(), region.Version))
+	case !r.spec.Processes:
+		if status != 0 || !r.board.Hosted() {
+			r.blame(&HostError{Status: status, Message: message, Hosted: r.board.Hosted()})
+		}
+	case status == 0:
+		r.board.Exit(e.rank)
+	default:
+		if r.cause != nil {
+			r.board.Stop(sched.ByRequest) // it died of the signal that we passed on
+		}
+		r.board.Fail(sched.Failure{Rank: e.rank, Status: status, Message: message})
+	}
+	src.gone.Store(true)
+	r.output.wake()
+	if r.board.Stopped() != sched.NotStopped {
+		r.windDown()
+	}
+}
+
+// abort ends the run.
+func (r *run) abort(cause error) {
+	r.blame(cause)
+	r.board.Stop(sched.ByRequest)
+	r.windDown()
+}
+
+// windDown sets the times at which children that have not left are made to.
+func (r *run) windDown() {
+	if !r.ending {
+		r.ending = true
+		r.terminate, r.execute = time.After(courtesy), time.After(courtesy+grace)
+	}
+}
+
+// interrupt ends the run of a cancelled context. After a signal the library goes
+// on working, so that a handler can still send messages to save its state.
+func (r *run) interrupt(cause error) {
+	i, ok := errors.AsType[*Interrupt](cause)
+	if !ok {
+		r.abort(cause)
+		return
+	}
+	r.blame(cause)
+	r.signal(i.Signal)
+	if !r.ending {
+		r.ending, r.execute = true, time.After(grace)
+	}
+}
+
+func (r *run) kill() {
+	r.board.Stop(sched.ByRequest)
+	r.signal(syscall.SIGKILL)
+}
+
+// signal reaches every child, and whatever they have started.
+func (r *run) signal(sig syscall.Signal) {
+	r.group.signal(sig)
+	for _, pid := range r.pids {
+		signalStray(pid, sig)
+	}
+}
+
+// relay acts on a signal that does not end the run.
+func (r *run) relay(sig syscall.Signal) {
+	if sig != syscall.SIGQUIT {
+		r.signal(sig)
+		return
+	}
+	age := r.board.Age().Round(time.Millisecond)
+	r.output.say(fmt.Sprintf("rccerun: after %v the UEs are doing this:\n%s", age, launch.Table(r.supervisor.Inquire())))
+}
+
+// collect ends what the children have left behind, and sees the last of the
+// output written. A slow reader is waited for, unless the run is out of time.
+func (r *run) collect(ctx context.Context, verdict error, timeout <-chan time.Time) error {
+	o := r.output
+	o.childless.Store(true)
+	o.wake()
+	select {
+	case <-o.ended:
+	case <-time.After(linger):
+	case <-r.Hurry:
+	}
+	r.group.Close()
+	o.closing.Store(true)
+	o.wake()
+	if _, late := errors.AsType[*TimeoutError](verdict); !late {
+		select {
+		case <-o.ended:
+		case <-ctx.Done():
+			verdict = firstOf(verdict, context.Cause(ctx))
+		case <-timeout:
+			verdict = firstOf(verdict, &TimeoutError{After: r.Timeout, UEs: r.supervisor.Inquire()})
+		}
+	}
+	for seen := int64(-1); ; {
+		select {
+		case <-o.ended:
+			o.conclude(verdict != nil || r.spec.Sim)
+			o.close()
+			if len(o.broken) > 0 {
+				return firstOf(verdict, writeError(<-o.broken))
+			}
+			return verdict
+		case <-time.After(stall):
+			if now := o.progress.Load(); now != seen {
+				seen = now
+				continue
+			}
+			return verdict // the pump is stuck in a write, and keeps its pipes
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package process
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/run/launch"
+)
+
+// Interrupt is a cause for cancelling a run's context. Its signal is passed on
+// to the UEs, which have a grace period to act on it.
+type Interrupt struct{ Signal syscall.Signal }
+
+func (i *Interrupt) Error() string { return fmt.Sprintf("ended by signal %d (%s)", i.Signal, i.Signal) }
+
+// TimeoutError is the end of a run that took too long.
+type TimeoutError struct {
+	After time.Duration
+	UEs   []launch.Doing // by rank
+}
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("timeout: the run was ended after %v\n%s", e.After, strings.TrimSuffix(launch.Table(e.UEs), "\n"))
+}
+
+// HostError is the failure of the process that hosts all UEs as goroutines.
+type HostError struct {
+	Status  int
+	Message string // completes "the program ..."
+	Hosted  bool   // it had taken on the UEs
+}
+
+func (e *HostError) Error() string { return "the program " + e.Message }
+
+func writeError(err error) error { return fmt.Errorf("the program's output is lost: %w", err) }
+
+// blame notes why the launcher ends the run, unless it is ending already.
+func (r *run) blame(cause error) {
+	if r.cause == nil && r.board.Stopped() == sched.NotStopped {
+		r.cause = cause
+	}
+}
+
+// verdict returns what went wrong first.
+func (r *run) verdict(stuck *launch.StuckError) error {
+	f, failed := r.board.FirstFailure()
+	_, interrupted := errors.AsType[*Interrupt](r.cause)
+	switch {
+	case interrupted || r.cause != nil && !failed:
+		return r.cause
+	case failed:
+		// Survivors that kept going may have come to grief since.
+		later := r.cause
+		if stuck != nil {
+			later = stuck
+		} else if host, ok := errors.AsType[*HostError](later); ok && host.Status == f.Status {
+			later = nil
+		}
+		return errors.Join(launch.NewFailureError(r.Chip, f), later)
+	case stuck != nil:
+		return stuck
+	}
+	return nil
+}
+
+func firstOf(first, second error) error {
+	if first != nil {
+		return first
+	}
+	return second
+}

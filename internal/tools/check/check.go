@@ -1,0 +1,230 @@
+// Package check finds bugs in a run, from its events.
+//
+// It asks what orders two steps, and not which came first, so it finds a race
+// even in a run that gave the right answer. Read order.go for the vector clocks
+// and shadow.go for what is remembered of each byte. The other files each hold
+// the rules for one part of the chip or the library.
+//
+// Nothing here grows with the length of a run: a new access replaces those that
+// it makes redundant, and every queue has a limit.
+package check
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/run/launch"
+)
+
+// Checker consumes the events of one run under the virtual clock.
+type Checker struct {
+	texts   *event.Texts
+	silence []string
+	ues     []*ue
+	threads int // UEs and queues: the length of a full clock
+
+	mpbs, offChip, shared shadow
+	flags                 map[flagKey]*flag
+	links                 map[int64]*link // the library's flag bytes, by address
+	locks                 []lock
+	polls                 map[string]bool // the sites that have been seen to poll
+
+	collectives map[int64]*sequence // by communicator
+	allocations sequence
+	disagreed   bool // UEs have made different calls, so the library is out of step
+
+	found []*Finding
+	index map[findingKey]*Finding
+}
+
+// ue is what the checker knows of one UE.
+type ue struct {
+	now step // its latest event
+	order
+	heap
+	traffic
+	cache
+	suspicions suspicions
+
+	gets map[getKey]int // the value of acts at each get
+	acts int            // counts its steps that others can see or that wait for others
+}
+
+// step is when and where a UE did something.
+type step struct {
+	ue         int
+	time       int64
+	site, call event.Text
+}
+
+// New returns a checker for a number of UEs, which leaves out the kinds in silence.
+func New(ues int, silence []string) *Checker {
+	c := &Checker{
+		silence: silence, threads: ues, locks: make([]lock, ues),
+		mpbs: shadow{}, offChip: shadow{}, shared: shadow{},
+		flags: map[flagKey]*flag{}, links: map[int64]*link{}, polls: map[string]bool{},
+		collectives: map[int64]*sequence{}, index: map[findingKey]*Finding{},
+	}
+	for rank := range ues {
+		c.ues = append(c.ues, &ue{now: step{ue: rank}, order: order{thread: rank, clock: make(clock, ues)}})
+	}
+	return c
+}
+
+// Consume applies the rules to one event.
+func (c *Checker) Consume(e *event.Event, texts *event.Texts) {
+	c.texts = texts
+	u := c.ues[e.UE]
+	u.now.time, u.now.site = e.Time, e.Site
+	switch e.Kind {
+	case event.Enter:
+		u.now.call = e.Text
+	case event.Put:
+		c.put(u, e)
+	case event.Get:
+		c.get(u, e)
+	case event.FlagWrite:
+		c.writeFlag(u, e)
+	case event.FlagSeen:
+		c.seeFlag(u, e)
+	case event.Alloc, event.FlagAlloc:
+		c.allocate(u, e)
+	case event.Free, event.FlagFree:
+		u.free(e, u.now)
+	case event.Lock:
+		c.lock(u, e)
+	case event.Unlock:
+		c.unlock(u, e)
+	case event.Send:
+		c.send(u, e)
+	case event.Receive:
+		c.receive(u, e)
+	case event.Collective:
+		c.collective(u, e)
+	case event.RequestOpen:
+		c.openRequest(u, e)
+	case event.RequestClose:
+		c.closeRequest(u, e)
+	case event.OffChipWrite, event.OffChipRead, event.Release, event.Acquire, event.Drain, event.Discard:
+		c.offChipEvent(u, e)
+	case event.WriteBack, event.Unflushed:
+		c.writeBack(u, e)
+	case event.Fetch, event.Flush:
+		u.fetch(e, u.release())
+	case event.Misuse:
+		c.suspect(u, e)
+	}
+}
+
+// misuse reports what a layer has noticed for itself.
+func (c *Checker) misuse(u *ue, e *event.Event) {
+	kind := c.texts.String(e.Text)
+	if kind == useAfterFree && e.Detail == 0 {
+		c.useAfterFree(u, e)
+		return
+	}
+	if kind == invalidCall && c.disagreed {
+		return // an effect of what has been reported
+	}
+	severity := Error
+	if e.Value == 1 {
+		severity = Warning
+	}
+	c.report(Finding{Kind: kind, Severity: severity, Explanation: c.texts.String(e.Detail)}, c.at(u.now, "makes the call", ""))
+}
+
+// dropExplainedRefusals leaves out a failed call if another finding says more of why it failed.
+func (c *Checker) dropExplainedRefusals() {
+	explained := map[string]bool{}
+	for _, f := range c.found {
+		for _, a := range f.Accesses {
+			explained[a.line()] = explained[a.line()] || f.Kind == lengthMismatch || f.Kind == useAfterFree
+		}
+	}
+	c.found = slices.DeleteFunc(c.found, func(f *Finding) bool { return f.Kind == invalidCall && explained[f.Accesses[0].line()] })
+}
+
+// at describes a step.
+func (c *Checker) at(s step, action, place string) Access {
+	return Access{
+		UE: s.ue, Time: time.Duration(timing.Time(s.time) / timing.Nanosecond),
+		Call: c.texts.String(s.call), Site: c.texts.String(s.site), Action: action, Place: place,
+	}
+}
+
+// findingKey is what makes two findings the same: their kind, and their lines in either order.
+type findingKey struct{ kind, first, second string }
+
+func (f *Finding) key() findingKey {
+	first, last := f.Accesses[0].line(), f.Accesses[len(f.Accesses)-1].line()
+	return findingKey{f.Kind, min(first, last), max(first, last)}
+}
+
+// Merge adds to the findings of earlier runs those of another that are new.
+func Merge(known, more []Finding) []Finding {
+	for _, f := range more {
+		if !slices.ContainsFunc(known, func(old Finding) bool { return old.key() == f.key() }) {
+			known = append(known, f)
+		}
+	}
+	return known
+}
+
+// report records a finding, which is an error with the usual remedy unless it says otherwise.
+func (c *Checker) report(f Finding, accesses ...Access) {
+	f.Severity, f.Remedy, f.Accesses = cmp.Or(f.Severity, Error), cmp.Or(f.Remedy, remedies[f.Kind]), accesses
+	key := f.key()
+	known := c.index[key]
+	switch {
+	case known == nil:
+		known = &f
+		c.index[key], c.found = known, append(c.found, known)
+	case known.Severity == Warning && f.Severity == Error:
+		f.UEs, f.Count = known.UEs, known.Count
+		*known = f
+	}
+	known.Count++
+	for _, a := range accesses {
+		if i, listed := slices.BinarySearch(known.UEs, a.UE); !listed {
+			known.UEs = slices.Insert(known.UEs, i, a.UE)
+		}
+	}
+}
+
+// line names the place in the program, as well as it is known.
+func (a Access) line() string { return cmp.Or(a.Site, a.Call) }
+
+// Finish returns the findings, errors first, given how the run ended. Call it
+// once, after the last event and while the chip is open.
+func (c *Checker) Finish(texts *event.Texts, ended error) []Finding {
+	c.texts = texts
+	// UEs that were stopped had no chance to tidy up.
+	if ended == nil {
+		c.leftRequests()
+		c.leftLocks()
+		c.leftCalls()
+	}
+	c.leftLines() // only of UEs that ended by themselves, and it may be why another failed
+	stuck := launch.Deadlock(ended)
+	if ended == nil || stuck != nil {
+		for _, u := range c.ues {
+			c.convict(u)
+		}
+	}
+	if stuck != nil {
+		c.deadlock(stuck)
+	}
+	c.excusePolls()
+	c.dropExplainedRefusals()
+	var findings []Finding
+	for _, f := range c.found {
+		if !slices.Contains(c.silence, f.Kind) {
+			findings = append(findings, *f)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	return findings
+}

@@ -1,0 +1,208 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+func newTexts(t *testing.T) *event.Texts {
+	c, err := chip.New(&spec.Spec{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := c.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return c.Texts()
+}
+
+func findingsOf(texts *event.Texts, events []event.Event) []Finding {
+	c := New(4, nil)
+	for i := range events {
+		c.Consume(&events[i], texts)
+	}
+	return c.Finish(texts, nil)
+}
+
+// firstRace is the model: it follows every path of the order, and compares every
+// pair of accesses. It returns the index of the first that races, or -1.
+func firstRace(events []event.Event) int {
+	before := make([]map[int]bool, len(events))
+	for i, e := range events {
+		before[i] = map[int]bool{}
+		for j, d := range events[:i] {
+			if d.UE == e.UE || d.Kind == event.Release && e.Kind == event.Acquire && d.Addr == e.Addr {
+				before[i][j] = true
+				for k := range before[j] {
+					before[i][k] = true
+				}
+			}
+		}
+		for j, d := range events[:i] {
+			overlap := max(d.Addr, e.Addr) < min(d.Addr+d.Size, e.Addr+e.Size)
+			if overlap && !before[i][j] && (d.Kind == event.OffChipWrite || e.Kind == event.OffChipWrite) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func TestRacesMatchANaiveModel(t *testing.T) {
+	texts, long := newTexts(t), 0
+	for seed := range uint64(400) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var events []event.Event
+		for range 60 {
+			e := event.Event{UE: random.Int32N(3), Addr: 8 * random.Int64N(2)}
+			e.Kind = []event.Kind{event.Release, event.Acquire, event.OffChipRead}[random.IntN(3)]
+			if random.IntN(12) == 0 {
+				e.Kind = event.OffChipWrite
+			}
+			if e.Kind == event.OffChipRead || e.Kind == event.OffChipWrite {
+				e.Addr, e.Size = 5<<30-20+random.Int64N(40), 1+random.Int64N(12) // across a page's edge
+			}
+			events = append(events, e)
+		}
+		clean := events
+		if i := firstRace(events); i >= 0 {
+			if clean = events[:i]; len(findingsOf(texts, events[:i+1])) == 0 {
+				t.Fatalf("seed %d: the race at event %d is missed", seed, i)
+			}
+		}
+		if found := findingsOf(texts, clean); len(found) > 0 {
+			t.Fatalf("seed %d: a false alarm: %v", seed, found)
+		}
+		if len(clean) > 30 {
+			long++
+		}
+	}
+	if long < 40 {
+		t.Errorf("only %d runs stay clean for long", long)
+	}
+}
+
+func TestQueues(t *testing.T) {
+	const data, word, size = 1 << 32, 64, 1 << 30
+	write := event.Event{Kind: event.OffChipWrite, Addr: data, Size: size, Queue: 1}
+	notify := func(queue uint8) event.Event { return event.Event{Kind: event.Release, Addr: word, Queue: queue} }
+	await := event.Event{UE: 1, Kind: event.Acquire, Addr: word}
+	read := event.Event{UE: 1, Kind: event.OffChipRead, Addr: data + size - 1, Size: 1}
+	ownRead := event.Event{Kind: event.OffChipRead, Addr: data, Size: 1}
+	drain := event.Event{Kind: event.Drain, Queue: 1}
+	reset := event.Event{UE: 1, Kind: event.OffChipWrite, Addr: word, Size: 8}
+	texts := newTexts(t)
+	for _, c := range []struct {
+		says   string // empty for no finding
+		events []event.Event
+	}{
+		{"", []event.Event{write, write, notify(1), await, read, reset}},
+		{"", []event.Event{write, drain, ownRead, notify(2), await, read}},
+		{"before any notification", []event.Event{write, notify(1), read}},
+		{"read before its notification", []event.Event{read, write}},
+		{"different queue", []event.Event{write, notify(2), await, read}},
+		{"different queue", []event.Event{write, notify(0), await, read}},
+		{"has not waited", []event.Event{write, ownRead}},
+		{"resets", []event.Event{notify(1), reset}},
+		{"resets", []event.Event{reset, notify(1)}},
+	} {
+		found := findingsOf(texts, c.events)
+		if len(found) != min(len(c.says), 1) || len(found) > 0 && !strings.Contains(found[0].Explanation, c.says) {
+			t.Errorf("want %q, got %v", c.says, found)
+		}
+	}
+}
+
+func TestMemoryDoesNotGrowWithTheRun(t *testing.T) {
+	texts, c := newTexts(t), New(2, nil)
+	heapAfter := func(from, to int64) uint64 {
+		for i := from; i < to; i++ {
+			ue := int32(i % 2)
+			for _, e := range []event.Event{
+				{Kind: event.Put, Addr: 32 * (i % 200), Size: 32 * (1 + i%7)},
+				{Kind: event.Get, Addr: 32 * (i % 190), Size: 64},
+				{Kind: event.FlagWrite, Mask: 0xff, Library: true},
+				{Kind: event.FlagWrite, Addr: 8000, Mask: 0xff, Value: i % 2},
+				{Kind: event.Send}, {Kind: event.RequestOpen, Addr: i}, {Kind: event.RequestClose, Addr: i},
+				{Kind: event.Collective, Count: 3}, // that a third member never makes
+				{Kind: event.Collective, Count: 2, Addr: 1 + i/2},
+				{Kind: event.Release, Addr: i * pageSize}, {Kind: event.Discard, Addr: i * pageSize, Size: 8},
+			} {
+				e.UE = ue
+				c.Consume(&e, texts)
+			}
+		}
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return stats.HeapAlloc
+	}
+	if short, long := heapAfter(0, 10_000), heapAfter(10_000, 40_000); long > short+200_000 {
+		t.Errorf("the heap grew from %d to %d bytes", short, long)
+	}
+	runtime.KeepAlive(c)
+}
+
+func TestVersion1Opens(t *testing.T) {
+	data, err := os.ReadFile("testdata/findings-v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file File
+	if err := json.Unmarshal(data, &file); err != nil {
+		t.Fatal(err)
+	}
+	if again, err := JSON(file.Seed, file.Findings); err != nil || string(again) != string(data) || file.Findings[0].Kind != mpbRace {
+		t.Errorf("%v; it is written back as\n%s", err, again)
+	}
+}
+
+func TestExploreReturnsTheLowestFailure(t *testing.T) {
+	higherFailed := make(chan struct{})
+	got := Explore(t.Context(), Seeds{First: 10, Count: 1000}, 3, func(ctx context.Context, seed uint64) (uint64, bool) {
+		switch seed {
+		case 12:
+			<-higherFailed
+		case 13:
+			<-ctx.Done() // runs until it is known to be of no use
+		case 15:
+			close(higherFailed)
+		default:
+			return seed, false
+		}
+		return seed, true
+	})
+	if got != 12 {
+		t.Errorf("got seed %d", got)
+	}
+	var tried []uint64
+	got = Explore(t.Context(), Seeds{First: 5, Count: 3}, 1, func(_ context.Context, seed uint64) (uint64, bool) {
+		tried = append(tried, seed)
+		return seed, false
+	})
+	if got != 7 || !slices.Equal(tried, []uint64{5, 6, 7}) {
+		t.Errorf("tried %v, and got %d", tried, got)
+	}
+}
+
+func TestEveryKindIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/checker.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if missing := slices.DeleteFunc(Kinds(), func(kind string) bool { return strings.Contains(string(page), "| `"+kind+"` |") }); len(missing) > 0 {
+		t.Errorf("docs/checker.md lacks %v", missing)
+	}
+}

@@ -1,0 +1,190 @@
+package check
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// flagKey is some bits of a byte.
+type flagKey struct {
+	addr int64
+	mask uint8
+}
+
+// flag is one UE's copy of one of the program's flags, or a byte that it uses as one.
+type flag struct {
+	under *access // the put that last covered the byte
+	value int64
+	// change gave the flag its value. Whoever sees the value is ordered after that
+	// write and no later one, since it could have looked before those.
+	change   *access
+	repeat   *access // the latest write of the same value since
+	seen     *access // the first look since change
+	leftover *access // the write that had set it in an earlier life, if change made no difference
+}
+
+// flag returns the state of an event's flag, which a put over it has wiped.
+func (c *Checker) flag(e *event.Event) *flag {
+	key := flagKey{mpbAddress(e), e.Mask}
+	var under *access
+	c.mpbs.each(key.addr, 1, func(s *span) { under = s.write })
+	f := c.flags[key]
+	if f == nil || f.under != under {
+		f = &flag{under: under}
+		c.flags[key] = f
+	}
+	return f
+}
+
+func (c *Checker) onFlag(s step, action string, e *event.Event) Access {
+	return c.at(s, action, fmt.Sprintf("%s of UE %d's MPB", flagName(e.Addr, e.Mask), e.Peer))
+}
+
+func setOrClear(value int64) string {
+	if value == 0 {
+		return "clears"
+	}
+	return "sets"
+}
+
+func (c *Checker) writeFlag(u *ue, e *event.Event) {
+	u.acts++
+	if e.Library {
+		c.link(e).write(e.Mask, u.release())
+		return
+	}
+	a := u.newAccess(e, updates, mpbAddress(e), 1)
+	a.stamp = u.release()
+	c.touchMPB(u, a)
+	f, own := c.flag(e), u.holding(e)
+	isFlag := c.checkLive(u, e) && own != nil && own.mask != 0
+	switch {
+	case f.change == nil:
+	case isFlag && f.change.allocs < own.number:
+		if f.value != 0 && e.Value != 0 {
+			*f = flag{under: f.under, value: e.Value, change: a, leftover: f.change}
+			return
+		}
+	case f.value == e.Value:
+		if isFlag && e.Value != 0 {
+			c.setAgain(u, e, f)
+		}
+		f.repeat = a
+		return
+	case isFlag:
+		c.checkChange(u, e, f)
+	}
+	*f = flag{under: f.under, value: e.Value, change: a}
+}
+
+// setAgain reports a write that cannot be seen, because the flag is set already.
+func (c *Checker) setAgain(u *ue, e *event.Event, f *flag) {
+	finding := Finding{
+		Kind:        lostSignal,
+		Explanation: "The flag is set again before its reader is known to have seen and cleared it. A flag does not count, so two signals become one.",
+	}
+	if f.seen != nil && u.follows(f.seen) {
+		finding = Finding{
+			Kind: staleFlag,
+			Explanation: fmt.Sprintf("The flag is still set from its last use: UE %d saw it, but nobody cleared it. "+
+				"The next wait for it ends at once, whether or not this signal has come.", f.seen.ue),
+		}
+	}
+	if f.change.ue != u.thread {
+		finding.Severity = Warning // several UEs may raise one alarm
+	}
+	c.report(finding, c.onFlag(f.change.step, "sets", e), c.onFlag(u.now, "sets", e))
+}
+
+// checkChange looks for a write of the other value that could have come later instead.
+func (c *Checker) checkChange(u *ue, e *event.Event, f *flag) {
+	for _, earlier := range []*access{f.change, f.repeat} {
+		if earlier == nil || u.follows(earlier) {
+			continue
+		}
+		c.report(Finding{
+			Kind:        lostSignal,
+			Explanation: "One UE sets the flag and another clears it, and nothing orders the two. If the clear comes second it wipes out a signal that nobody has seen.",
+			Remedy:      "Clear the flag before telling the writer to go on. After clearing a new flag, have a barrier before anybody sets it.",
+		}, c.onFlag(earlier.step, setOrClear(f.value), e), c.onFlag(u.now, setOrClear(e.Value), e))
+	}
+}
+
+func (c *Checker) seeFlag(u *ue, e *event.Event) {
+	u.acts++
+	if e.Library {
+		u.acquire(c.link(e).see(e.Mask))
+		return
+	}
+	f, own := c.flag(e), u.holding(e)
+	source := f.change
+	if source == nil {
+		source = f.under
+	} else if f.value != e.Value { // a store that went round the library
+		*f, source = flag{under: f.under}, nil
+	}
+	if !c.checkLive(u, e) || source == nil {
+		return
+	}
+	if own != nil && own.mask != 0 && e.Value != 0 {
+		if source.allocs < own.number {
+			c.leftOver(u, e, source)
+		} else if f.leftover != nil && !u.follows(source) {
+			c.leftOver(u, e, f.leftover)
+		}
+	}
+	u.acquire(source.stamp)
+	if f.seen == nil {
+		f.seen = u.newAccess(e, reads, mpbAddress(e), 1)
+	}
+}
+
+func (c *Checker) leftOver(u *ue, e *event.Event, old *access) {
+	c.report(Finding{
+		Kind:        staleFlag,
+		Explanation: "The flag was already set when it was allocated, by an earlier use of the same byte. In C, allocation clears nothing, so a wait ends before any signal has come.",
+		Remedy:      "Clear a flag after allocating it, and have a barrier before anybody sets it.",
+	}, c.inMPB(old), c.onFlag(u.now, "relies on", e))
+}
+
+// link is one of the library's flag bytes. Each bit has one writer and one reader,
+// and keeps the writes that have flipped it until the reader has seen them.
+type link [8]backlog
+
+// backlog is the unseen flips of a bit. No counter gets more than two ahead of its reader.
+type backlog struct{ older, newer stamp }
+
+func (c *Checker) link(e *event.Event) *link {
+	l := c.links[mpbAddress(e)]
+	if l == nil {
+		l = new(link)
+		c.links[mpbAddress(e)] = l
+	}
+	return l
+}
+
+func (l *link) write(flipped uint8, s stamp) {
+	for ; flipped != 0; flipped &= flipped - 1 {
+		b := &l[bits.TrailingZeros8(flipped)]
+		b.older, b.newer = b.newer, s
+	}
+}
+
+// see returns the write that a look relies on. Two bits are a counter, whose low
+// bit flips at every count, and whose reader deals with one count at a time. So a
+// UE that is late for one barrier learns nothing from a signal for the next.
+func (l *link) see(mask uint8) (s stamp) {
+	low := bits.TrailingZeros8(mask)
+	b := &l[low]
+	if bits.OnesCount8(mask) == 2 {
+		l[low+1] = backlog{}
+		if b.older.others != nil {
+			s, b.older = b.older, stamp{}
+			return s
+		}
+	}
+	s, *b = b.newer, backlog{}
+	return s
+}

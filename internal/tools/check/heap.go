@@ -1,0 +1,112 @@
+package check
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+// heap is what one UE has allocated. Allocation is symmetric, so the UE's own
+// record says what it means by a place in anybody's MPB.
+type heap struct {
+	allocs int
+	lines  []*allocation // the latest block on each line
+	bits   map[flagKey]*allocation
+}
+
+// allocation is a block or a flag.
+type allocation struct {
+	addr, size   int64
+	mask         uint8 // 0 for a block
+	number       int   // its place among the UE's allocations, from 1
+	taken, given step
+	freed        bool
+}
+
+func (a *allocation) place() string {
+	if a.mask != 0 {
+		return flagName(a.addr, a.mask)
+	}
+	return fmt.Sprintf("%d bytes at offset %d", a.size, a.addr)
+}
+
+func flagName(offset int64, mask uint8) string {
+	if mask == 0xff {
+		return fmt.Sprintf("the flag at offset %d", offset)
+	}
+	return fmt.Sprintf("the flag in bit %d of offset %d", bits.TrailingZeros8(mask), offset)
+}
+
+func (c *Checker) allocate(u *ue, e *event.Event) {
+	u.allocs++
+	a := &allocation{addr: e.Addr, size: e.Size, mask: e.Mask, number: u.allocs, taken: u.now}
+	if a.mask != 0 {
+		if u.bits == nil {
+			u.bits = map[flagKey]*allocation{}
+		}
+		u.bits[flagKey{a.addr, a.mask}] = a
+	}
+	if missing := int(a.addr+a.size)/spec.LineSize - len(u.lines); missing > 0 {
+		u.lines = slices.Concat(u.lines, make([]*allocation, missing))
+	}
+	for at := a.addr; at < a.addr+a.size; at += spec.LineSize {
+		u.lines[at/spec.LineSize] = a
+	}
+	c.compareAllocation(u, a)
+}
+
+func (h *heap) free(e *event.Event, now step) {
+	if a := h.holding(e); a != nil {
+		a.freed, a.given = true, now
+	}
+}
+
+// holding returns the latest flag or block at an event's address, or nil.
+func (h *heap) holding(e *event.Event) *allocation {
+	var block *allocation
+	if line := int(e.Addr / spec.LineSize); line < len(h.lines) {
+		block = h.lines[line]
+	}
+	if e.Mask != 0 {
+		if f := h.bits[flagKey{e.Addr, e.Mask}]; f != nil && (block == nil || f.number > block.number) {
+			return f
+		}
+	}
+	return block
+}
+
+// checkLive reports whether an access stays out of what its UE has freed.
+func (c *Checker) checkLive(u *ue, e *event.Event) bool {
+	if a := u.holding(e); a == nil || !a.freed {
+		return true
+	}
+	c.useAfterFree(u, e)
+	return false
+}
+
+// checkBounds looks for a put or get that starts in a block and runs over its end.
+// Go's calls refuse that, but C's take plain pointers.
+func (c *Checker) checkBounds(u *ue, e *event.Event, a *access) {
+	block := u.holding(e)
+	if block == nil || block.mask != 0 {
+		return
+	}
+	if excess := e.Addr + e.Size - block.addr - block.size; excess > 0 {
+		c.report(Finding{
+			Kind:        outOfBounds,
+			Explanation: fmt.Sprintf("The last %d bytes lie beyond the end of the block, where the MPB holds other blocks and flags.", excess),
+		}, c.at(block.taken, "allocates", block.place()), c.inMPB(a))
+	}
+}
+
+func (c *Checker) useAfterFree(u *ue, e *event.Event) {
+	f := Finding{Kind: useAfterFree, Explanation: "Once it is freed, this part of the MPB may hold another block, a flag or a message in transit."}
+	if a := u.holding(e); a != nil && a.freed {
+		c.report(f, c.at(a.given, "frees", a.place()), c.at(u.now, "uses", a.place()))
+		return
+	}
+	c.report(f, c.at(u.now, "uses", fmt.Sprintf("what it has freed at offset %d", e.Addr)))
+}

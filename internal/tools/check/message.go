@@ -1,0 +1,111 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// maxRequests limits the open requests that are followed for one UE.
+const maxRequests = 1 << 14
+
+// traffic is one UE's messages.
+type traffic struct {
+	requests map[int64]request  // open, by number
+	sent     map[stream]message // the latest on each stream
+	current  *call              // the collective that it entered last
+}
+
+// stream is the messages to one peer, of the program or of the library.
+type stream struct {
+	peer    int32
+	library bool
+}
+
+type message struct {
+	step
+	size     int64
+	within   *call // the collective that it is part of, or nil
+	underway int   // messages on the stream that have been started and not received
+}
+
+type request struct {
+	step
+	peer  int32
+	size  int64
+	sends bool
+}
+
+func (c *Checker) onRequest(r request) Access {
+	switch {
+	case r.sends:
+		return c.at(r.step, "opens", fmt.Sprintf("a send of %d bytes to UE %d", r.size, r.peer))
+	case r.peer < 0:
+		return c.at(r.step, "opens", fmt.Sprintf("a receive of %d bytes from any UE", r.size))
+	}
+	return c.at(r.step, "opens", fmt.Sprintf("a receive of %d bytes from UE %d", r.size, r.peer))
+}
+
+func (c *Checker) send(u *ue, e *event.Event) {
+	if u.sent == nil {
+		u.sent = map[stream]message{}
+	}
+	to := stream{e.Peer, e.Library}
+	u.sent[to] = message{u.now, e.Size, u.current, u.sent[to].underway + 1}
+}
+
+func (c *Checker) receive(u *ue, e *event.Event) {
+	sender, to := c.ues[e.Peer], stream{e.UE, e.Library}
+	m := sender.sent[to]
+	if m.underway == 0 {
+		return // the program has played the sender's part itself
+	}
+	m.underway--
+	sender.sent[to] = m
+	switch {
+	case e.Library && m.underway == 0:
+		c.compareCommunicators(m.within, u.current)
+	case !e.Library && e.Value != 0 && e.Value != e.Size:
+		c.report(Finding{Kind: lengthMismatch, Explanation: "The two ends of a message give different lengths. It is refused here; on the chip it would hang, or deliver the wrong bytes."},
+			c.at(m.step, "sends", fmt.Sprintf("%d bytes to UE %d", e.Size, e.UE)),
+			c.at(u.now, "receives", fmt.Sprintf("%d bytes from UE %d", e.Value, e.Peer)))
+	}
+}
+
+func (c *Checker) openRequest(u *ue, e *event.Event) {
+	if u.requests == nil {
+		u.requests = map[int64]request{}
+	}
+	if len(u.requests) < maxRequests {
+		u.requests[e.Addr] = request{u.now, e.Peer, e.Size, c.texts.String(e.Text) == "send"}
+	}
+}
+
+func (c *Checker) closeRequest(u *ue, e *event.Event) {
+	r, known := u.requests[e.Addr]
+	delete(u.requests, e.Addr)
+	if !known || e.Value == 0 {
+		return
+	}
+	outcome := "The message may overwrite that change, or the change the message."
+	if r.sends {
+		outcome = "The library copies it piece by piece during later calls, so the receiver may get the old data, the new, or a mixture."
+	}
+	c.report(Finding{Kind: bufferChanged, Explanation: "The buffer was written between these two lines, while it belonged to the request. " + outcome},
+		c.onRequest(r), c.at(u.now, "completes", "the request"))
+}
+
+func (c *Checker) leftRequests() {
+	for _, u := range c.ues {
+		for _, number := range slices.Sorted(maps.Keys(u.requests)) {
+			r := u.requests[number]
+			f := Finding{Kind: requestLeak, Explanation: "The UE ends without having learnt that this request is over. A request moves only during its UE's calls, so it may never have been."}
+			if m := u.sent[stream{peer: r.peer}]; r.sends && r.size > 0 && (m.underway > 0 || m.time < r.time) {
+				f = Finding{Kind: messageLeak, Explanation: fmt.Sprintf("The run ends, and UE %d has not received this message. Nothing buffers it, so it is lost.", r.peer)}
+			}
+			c.report(f, c.onRequest(r))
+		}
+	}
+}

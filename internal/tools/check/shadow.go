@@ -1,0 +1,163 @@
+package check
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// mode is how an access touches memory.
+type mode uint8
+
+const (
+	reads mode = iota
+	writes
+	updates // writes atomically: a flag, a notification or a counter
+)
+
+func (m mode) String() string { return [...]string{"reads", "writes", "updates"}[m] }
+
+// access is one touch of a range of memory.
+type access struct {
+	step
+	thread     int
+	tick       uint64
+	addr, size int64
+	owner      int32
+	mode       mode
+	library    bool
+
+	// For the program's accesses to an MPB.
+	reuse  bool  // a get of data that was properly handed over, or a put over data that nobody has got
+	allocs int   // how many allocations the UE had made
+	stamp  stamp // for whoever sees a write. Of an access on a queue, only tick is set: when it was posted
+}
+
+func (u *ue) newAccess(e *event.Event, m mode, addr, size int64) *access {
+	return &access{
+		step: u.now, thread: u.thread, tick: u.tick(), addr: addr, size: size,
+		owner: e.Peer, mode: m, library: e.Library, allocs: u.allocs,
+	}
+}
+
+const pageSize = 16 << 10
+
+// shadow remembers the latest accesses to each byte of a sparse address space.
+// It keeps ranges and not bytes, so a large copy costs little more than a small one.
+type shadow map[int64]*page
+
+type page struct {
+	spans []span           // ascending, and apart
+	words map[int64]*clock // for each synchronising word, all that was released on it
+}
+
+// span is a range of bytes that have had the same accesses.
+type span struct {
+	from, to int64
+	write    *access   // the last, or nil
+	since    []*access // reads and updates, but for those that a later one stands for
+}
+
+func (s shadow) page(addr int64) *page {
+	p := s[addr/pageSize]
+	if p == nil {
+		p = new(page)
+		s[addr/pageSize] = p
+	}
+	return p
+}
+
+// find returns the index of the first span that ends after addr.
+func (p *page) find(addr int64) int {
+	return sort.Search(len(p.spans), func(i int) bool { return p.spans[i].to > addr })
+}
+
+// cut makes sure that no span straddles addr, and returns the index of the first from there on.
+func (p *page) cut(addr int64) int {
+	i := p.find(addr)
+	if i == len(p.spans) || p.spans[i].from >= addr {
+		return i
+	}
+	upper := p.spans[i]
+	upper.from, upper.since = addr, slices.Clone(upper.since)
+	p.spans[i].to = addr
+	p.spans = slices.Insert(p.spans, i+1, upper)
+	return i + 1
+}
+
+// each visits the spans that overlap a range, in order.
+func (s shadow) each(addr, size int64, visit func(*span)) {
+	for at := addr / pageSize; size > 0 && at*pageSize < addr+size; at++ {
+		if p := s[at]; p != nil {
+			for i := p.find(addr); i < len(p.spans) && p.spans[i].from < addr+size; i++ {
+				visit(&p.spans[i])
+			}
+		}
+	}
+}
+
+// races returns the earlier accesses that conflict with a, which u makes now, and
+// that nothing orders before it.
+func (s shadow) races(u *ue, a *access) []*access {
+	var found []*access
+	consider := func(earlier *access) {
+		if earlier == nil || earlier.mode == a.mode && a.mode != writes || u.follows(earlier) {
+			return
+		}
+		// A queue keeps its writes in order, but may fetch data early or deliver it late.
+		if earlier.thread == a.thread && (earlier.mode != reads && a.mode != reads || a.mode == updates) {
+			return
+		}
+		if !slices.Contains(found, earlier) && len(found) < maxRaces {
+			found = append(found, earlier)
+		}
+	}
+	s.each(a.addr, a.size, func(sp *span) {
+		consider(sp.write)
+		for _, earlier := range sp.since {
+			consider(earlier)
+		}
+	})
+	return found
+}
+
+// maxRaces limits the races that one access is reported for.
+const maxRaces = 64
+
+// record remembers a, which u makes now.
+func (s shadow) record(u *ue, a *access) {
+	for from, end := a.addr, a.addr+a.size; from < end; {
+		to := min(end, (from/pageSize+1)*pageSize)
+		p := s.page(from)
+		i := p.cut(from)
+		if a.mode == writes {
+			j := p.cut(to)
+			p.spans = slices.Replace(p.spans, i, j, span{from: from, to: to, write: a})
+			from = to
+			continue
+		}
+		for p.cut(to); from < to; i++ {
+			if i == len(p.spans) || p.spans[i].from > from {
+				gap := span{from: from, to: to}
+				if i < len(p.spans) {
+					gap.to = min(to, p.spans[i].from)
+				}
+				p.spans = slices.Insert(p.spans, i, gap)
+			}
+			sp := &p.spans[i]
+			// Whatever races with an access that a follows, races with a too.
+			sp.since = append(slices.DeleteFunc(sp.since, func(earlier *access) bool {
+				return earlier.mode == a.mode && (earlier.thread == a.thread || u.follows(earlier))
+			}), a)
+			from = sp.to
+		}
+	}
+}
+
+// forget drops the pages of a range that will never be used again.
+func (s shadow) forget(addr, size int64) {
+	for at := addr / pageSize; at*pageSize < addr+size; at++ {
+		delete(s, at)
+	}
+}

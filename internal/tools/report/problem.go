@@ -1,0 +1,83 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/tools/check"
+)
+
+// Ending is what the launcher knows of a run, and the events do not tell.
+type Ending struct {
+	Command  []string
+	Elapsed  timing.Time
+	Err      error // why the run ended early, or nil
+	Findings []check.Finding
+}
+
+func (e *Ending) deadlocked() bool { return errors.Is(e.Err, fault.Deadlock) }
+
+// problems lists what ended the run, and then what the checker found.
+func (r *Recorder) problems(end *Ending) []Problem {
+	var problems []Problem
+	failure, failed := errors.AsType[*launch.FailureError](end.Err)
+	stuck, isStuck := errors.AsType[*launch.StuckError](end.Err)
+	if failed {
+		problems = append(problems, r.failureProblem(failure))
+	}
+	if isStuck {
+		problems = append(problems, r.stuckProblem(stuck))
+	}
+	if end.Err != nil && !failed && !isStuck && !errors.Is(end.Err, fault.Finding) {
+		problems = append(problems, Problem{Title: "The run was cut short", Text: end.Err.Error()})
+	}
+	for _, f := range end.Findings {
+		if f.Kind != "deadlock" || !isStuck {
+			problems = append(problems, r.findingProblem(&f))
+		}
+	}
+	return problems
+}
+
+func (r *Recorder) findingProblem(f *check.Finding) Problem {
+	title, text, _ := strings.Cut(f.String(), "\n")
+	p := Problem{Title: "Checker's " + title, Text: text}
+	for _, a := range f.Accesses {
+		p.Marks = append(p.Marks, Mark{
+			UE: a.UE, Time: min(int64(a.Time)*int64(timing.Nanosecond), r.trace.End), Peer: nobody,
+			Label: strings.TrimSpace(a.Action + " " + a.Place),
+		})
+	}
+	return p
+}
+
+func (r *Recorder) failureProblem(f *launch.FailureError) Problem {
+	text, _, _ := strings.Cut(f.Error(), "\n\n") // a panic's stack holds host addresses
+	mark := Mark{UE: f.Rank, Time: r.ues[f.Rank].now, Label: "fails", Peer: nobody}
+	return Problem{Title: fmt.Sprintf("UE %d failed", f.Rank), Text: text, Marks: []Mark{mark}}
+}
+
+func (r *Recorder) stuckProblem(s *launch.StuckError) Problem {
+	p := Problem{Title: "Deadlock", Text: s.Error(), Cycle: s.Cycle}
+	if s.Code == fault.Watchdog {
+		p.Title = "A UE kept its turn"
+	}
+	for rank, d := range s.UEs {
+		if d.What == "" {
+			continue
+		}
+		peer := "any UE"
+		if d.Peer != nobody {
+			peer = fmt.Sprintf("UE %d", d.Peer)
+		}
+		p.Marks = append(p.Marks, Mark{
+			UE: rank, Time: r.trace.End, Peer: d.Peer,
+			Label: fmt.Sprintf("waits in %s for %s %s", d.Call, peer, d.What),
+		})
+	}
+	return p
+}

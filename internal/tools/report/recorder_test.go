@@ -1,0 +1,220 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+// record48 feeds events to a recorder on a full SCC. Every call is named Call.
+func record48(t *testing.T, l limits, events []event.Event) *Trace {
+	t.Helper()
+	c, err := chip.New(&spec.Spec{UEs: 48, Sim: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close() //nolint:errcheck // nothing was written
+	r := newRecorder(c.Spec(), newTape(l))
+	for _, e := range events {
+		e.Text = c.Texts().Intern("Call")
+		r.Consume(&e, c.Texts())
+	}
+	trace := r.Finish(&Ending{})
+	if err := trace.validate(); err != nil {
+		t.Fatal(err)
+	}
+	return trace
+}
+
+func recordsOf(t *testing.T, chunks [][]byte) (all []record) {
+	t.Helper()
+	if err := unpack(chunks, func(r *record) error { all = append(all, *r); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func TestPackingLosesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	n := func() int64 { return int64(random.Uint64()) >> random.IntN(66) }
+	var p packer
+	var want []record
+	for range 5000 {
+		r := record{op(random.IntN(int(ops))), random.IntN(2) == 0, n(), n(), n(), n(), n(), n(), n(), n()}
+		want = append(want, r)
+		p.add(&r)
+	}
+	if !slices.Equal(recordsOf(t, [][]byte{p.bytes}), want) {
+		t.Error("the records came back changed")
+	}
+}
+
+func TestLinksFollowXThenY(t *testing.T) {
+	// Core 14 is on tile (1,1), which is number 7. Its memory is behind tile 0.
+	trace := record48(t, defaultLimits(), []event.Event{
+		{Kind: event.Put, UE: 0, Peer: 14, Size: 33, Library: true},
+		{Kind: event.Get, UE: 0, Peer: 14, Size: 320, Library: true},
+		{Kind: event.FlagWrite, UE: 1, Peer: 2, Mask: 1},
+		{Kind: event.Put, UE: 0, Peer: 1, Size: 4096, Library: true},
+		{Kind: event.OffChipWrite, UE: 12, Peer: 14, Size: 640},
+	})
+	want := []Link{{6, 0, 320 + 640}, {7, 6, 320}, {0, 1, 64 + 32}, {1, 7, 64}}
+	if !slices.Equal(trace.Links, want) {
+		t.Errorf("links are %v, want %v", trace.Links, want)
+	}
+	if got := trace.Die.Controllers[0]; got != (Controller{0, 640}) {
+		t.Errorf("the first controller is %v, want 640 bytes at tile 0", got)
+	}
+	if want := []Pair{{From: 12, To: 14, Program: Traffic{1, 640}}}; !slices.Equal(trace.Pairs, want) {
+		t.Errorf("pairs are %v, want the one-sided write alone", trace.Pairs)
+	}
+}
+
+func TestAGetIsAMessageUnlessItIsPartOfOne(t *testing.T) {
+	get, receive := event.Event{Kind: event.Get, UE: 1, Size: 64}, event.Event{Kind: event.Receive, UE: 1, Size: 64}
+	trace := record48(t, defaultLimits(), []event.Event{
+		get, receive, // of what UE 0 has put there itself
+		{Kind: event.Send, Peer: 1, Size: 64}, get, receive,
+		{Kind: event.Get, UE: 1, Size: 32, Library: true},
+		{Kind: event.OffChipRead, UE: 1, Size: 8, Value: 1},
+	})
+	if want := []Pair{{From: 0, To: 1, Program: Traffic{2, 128}}}; !slices.Equal(trace.Pairs, want) {
+		t.Errorf("pairs are %v, want %v", trace.Pairs, want)
+	}
+}
+
+func TestTheHostsStartUpIsNotComputing(t *testing.T) {
+	trace := record48(t, defaultLimits(), []event.Event{{Kind: event.Start, Time: 900}, {Kind: event.Exit, Time: 1000}})
+	if got := trace.UEs[0]; got != (UETotals{Computing: 100}) {
+		t.Errorf("totals are %+v", got)
+	}
+}
+
+func TestAWaitCountsWhetherOrNotTheUEBlocked(t *testing.T) {
+	write := event.Event{Kind: event.FlagWrite, UE: 1, Time: 70, Peer: 0, Addr: 1, Mask: 3}
+	enter, seen := event.Event{Kind: event.Enter, Time: 10}, event.Event{Kind: event.FlagSeen, Time: 75, Addr: 1, Mask: 3}
+	begin, end := event.Event{Kind: event.WaitBegin, Time: 10, Peer: 1}, event.Event{Kind: event.WaitEnd, Time: 75}
+	rest := []event.Event{seen, {Kind: event.Leave, Time: 90}, {Kind: event.Exit, Time: 100}}
+	for name, start := range map[string][]event.Event{
+		"blocked":   {enter, begin, begin, write, end},
+		"ran ahead": {write, enter},
+	} {
+		trace := record48(t, defaultLimits(), append(start, rest...))
+		if got, want := trace.UEs[0], (UETotals{Computing: 20, Transferring: 15, Waiting: 65}); got != want {
+			t.Errorf("%s: totals are %+v, want %+v", name, got, want)
+		}
+		if !slices.Contains(recordsOf(t, trace.Chunks), record{op: opCause, time: 75, peer: 1, size: 5}) {
+			t.Errorf("%s: nothing says that UE 1 ended the wait", name)
+		}
+	}
+}
+
+func TestPastTheCapTotalsStayExact(t *testing.T) {
+	events := []event.Event{{Kind: event.Enter, UE: 2}, {Kind: event.WaitBegin, UE: 2, Peer: 7}}
+	for i := range int64(1000) {
+		events = append(events,
+			event.Event{Kind: event.Enter, Time: 10 * i},
+			event.Event{Kind: event.Send, Time: 10*i + 1, Peer: 5, Size: i},
+			event.Event{Kind: event.Put, Time: 10*i + 2, Peer: 5, Size: 32, Library: true},
+			event.Event{Kind: event.Leave, Time: 10*i + 3})
+	}
+	whole, capped := record48(t, defaultLimits(), events), record48(t, limits{chunk: 101, head: 2, tail: 3}, events)
+	const tail = 3*101 + 4002%101
+	if whole.Gap != nil || capped.Gap == nil || capped.Gap.Events != 4002-2*101-tail {
+		t.Fatalf("the gaps are %+v and %+v", whole.Gap, capped.Gap)
+	}
+	all, kept := recordsOf(t, whole.Chunks), recordsOf(t, capped.Chunks)
+	if !slices.Equal(kept[:202], all[:202]) || !slices.Equal(kept[len(kept)-tail:], all[len(all)-tail:]) {
+		t.Error("the start and the end were not kept")
+	}
+	if between := kept[202 : len(kept)-tail]; len(between) > 3*48 || !slices.Contains(between, record{op: opWaitBegin, ue: 2, peer: 7}) {
+		t.Errorf("the gap should say only what each UE is doing, and says %v", between)
+	}
+	if got := capped.Pairs[0].Program; got != (Traffic{1000, 999 * 1000 / 2}) {
+		t.Errorf("the traffic is %+v", got)
+	}
+	whole.Chunks, capped.Chunks, capped.Gap = nil, nil, nil
+	if !reflect.DeepEqual(whole, capped) {
+		t.Errorf("the totals differ:\n%+v\n%+v", whole, capped)
+	}
+}
+
+const sample = "testdata/version1.json"
+
+func TestTheSampleStillOpens(t *testing.T) {
+	trace, err := Read(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	counts := map[op]int{}
+	for _, r := range recordsOf(t, trace.Chunks) {
+		counts[r.op]++
+	}
+	if want := (Pair{From: 1, To: 2, Program: Traffic{1, 1000}}); trace.Pairs[1] != want || counts[opSend] != 2 || counts[opExit] != 3 {
+		t.Errorf("the relay of 3 UEs has pairs %v and records %v", trace.Pairs, counts)
+	}
+}
+
+func TestBadTracesAreExplained(t *testing.T) {
+	data, err := os.ReadFile(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	good := string(data)
+	if _, err := parse([]byte("\ufeff" + strings.ReplaceAll(good, "\n", "\r\n"))); err != nil {
+		t.Errorf("as a Windows editor saves it: %v", err)
+	}
+	for want, text := range map[string]string{
+		"not a whole trace": good[:len(good)/2],
+		`no "gorcce" part`:  `{"traceEvents":[]}`,
+		"has version 2":     strings.Replace(good, `"version":1`, `"version":2`, 1),
+		"too large":         strings.Replace(good, `"width":6`, `"width":6000`, 1),
+		"a core is 99":      strings.Replace(good, `"cores":[0,`, `"cores":[99,`, 1),
+		"cut short":         strings.Replace(good, `"chunks":[`, `"chunks":["AAE=",`, 1),
+		"a record's UE is":  strings.Replace(good, `"chunks":[`, `"chunks":["AAEG",`, 1),
+	} {
+		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// FuzzRead changes the JSON, and also the records, which base64 would otherwise shield.
+func FuzzRead(f *testing.F) {
+	data, err := os.ReadFile(sample)
+	if err != nil {
+		f.Fatal(err)
+	}
+	seed, err := parse(data)
+	if err != nil {
+		f.Fatal(err)
+	}
+	_, ours, _ := bytes.Cut(data, []byte(`"displayTimeUnit":"ns",`))
+	f.Add(append([]byte("{"), ours...), seed.Chunks[0])
+	f.Fuzz(func(t *testing.T, data, records []byte) {
+		trace, err := parse(data)
+		if err != nil {
+			return
+		}
+		if trace.Chunks = [][]byte{records}; trace.validate() != nil {
+			return
+		}
+		var saved bytes.Buffer
+		w := bufio.NewWriter(&saved)
+		if trace.writeStats(new(bytes.Buffer)) != nil || trace.writeChrome(w) != nil || w.Flush() != nil {
+			t.Fatal("a trace that was accepted cannot be written")
+		}
+		if _, err := parse(saved.Bytes()); err != nil {
+			t.Fatalf("a trace that was written cannot be read: %v", err)
+		}
+	})
+}

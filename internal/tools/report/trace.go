@@ -1,0 +1,146 @@
+// Package report turns a run's events into statistics, a trace and a web page.
+//
+//	events -> Recorder -> Trace -> writeStats   a table
+//	                        ^   -> writeChrome  JSON for Perfetto, which also holds the Trace
+//	                        |   -> writePage    the Trace, and the scripts in web/ that draw it
+//	                      Read
+//
+// Read recorder.go first, then traffic.go and record.go. The page starts at
+// web/main.js.
+package report
+
+import (
+	"github.com/gorcce/gorcce/internal/hw/mesh"
+)
+
+// Version is that of the stored format: the JSON names in this file, and the
+// packing in record.go.
+const Version = 1
+
+// Trace is all that is known of one run. Times are picoseconds. Under the virtual
+// clock nothing in it depends on the host, or on the mode.
+type Trace struct {
+	Version int      `json:"version"`
+	Command []string `json:"command"` // the program and its arguments
+	Sim     bool     `json:"sim"`
+	Seed    uint64   `json:"seed,string"`
+	End     int64    `json:"end"`
+	Die     Die      `json:"die"`
+
+	// The totals, which cover every event.
+	Events int64      `json:"events"`
+	UEs    []UETotals `json:"ues"`
+	Pairs  []Pair     `json:"pairs"`
+	Links  []Link     `json:"links"` // busiest first
+	Calls  []Call     `json:"calls"`
+
+	Sites    []Site    `json:"sites"`
+	Problems []Problem `json:"problems"`
+	Gap      *Gap      `json:"gap"`
+	Chunks   [][]byte  `json:"chunks"` // of packed records
+}
+
+// Die is the chip that the run had.
+type Die struct {
+	Width       int           `json:"width"`
+	Height      int           `json:"height"`
+	Cores       []mesh.CoreID `json:"cores"`   // by rank
+	Domains     []int         `json:"domains"` // by tile
+	Controllers []Controller  `json:"controllers"`
+	MHz         float64       `json:"mhz"` // every core's starting clock
+	MPB         Layout        `json:"mpb"`
+}
+
+func (d *Die) mesh() mesh.Mesh { return mesh.Mesh{Width: d.Width, Height: d.Height} }
+
+// Tiles are numbered along each row in turn, as their cores are.
+func (d *Die) number(t mesh.Tile) int    { return t.Y*d.Width + t.X }
+func (d *Die) tile(number int) mesh.Tile { return mesh.Tile{X: number % d.Width, Y: number / d.Width} }
+
+// Controller is a memory controller, and the bytes that passed through it.
+type Controller struct {
+	Tile  int   `json:"tile"`
+	Bytes int64 `json:"bytes"`
+}
+
+// Layout is where each part of an MPB starts, after the message flags at 0.
+type Layout struct {
+	CollectiveFlags int `json:"collectiveFlags"`
+	ArrivalFlags    int `json:"arrivalFlags"`
+	Headers         int `json:"headers"`
+	Buffer          int `json:"buffer"`
+	Size            int `json:"size"`
+}
+
+// UETotals is how one UE spent the time until it ended.
+type UETotals struct {
+	Computing    int64 `json:"computing"`    // outside the library
+	Transferring int64 `json:"transferring"` // inside it, and not waiting
+	Waiting      int64 `json:"waiting"`
+}
+
+// Pair is what one UE sent to another.
+type Pair struct {
+	From       int     `json:"from"`
+	To         int     `json:"to"`
+	Program    Traffic `json:"program,omitzero"`
+	Collective Traffic `json:"collective,omitzero"`
+	Signals    int64   `json:"signals,omitzero"` // a barrier's, which have no bytes
+}
+
+// Traffic is a number of messages, and the sum of their lengths.
+type Traffic struct {
+	Messages int64 `json:"messages"`
+	Bytes    int64 `json:"bytes"`
+}
+
+func (t *Traffic) add(u Traffic) { t.Messages, t.Bytes = t.Messages+u.Messages, t.Bytes+u.Bytes }
+
+// Link is the bytes that went one way between two neighbouring tiles.
+type Link struct {
+	From  int   `json:"from"`
+	To    int   `json:"to"`
+	Bytes int64 `json:"bytes"`
+}
+
+// Call is a library function as called from one line, summed over all UEs.
+type Call struct {
+	Name    string `json:"name"`
+	Site    int    `json:"site"` // an index into Sites
+	Count   int64  `json:"count"`
+	Time    int64  `json:"time"`
+	Waiting int64  `json:"waiting"` // a part of Time
+}
+
+// Site is a line of the program. The first site of a trace is the unknown one.
+type Site struct {
+	File   string   `json:"file"`
+	Line   int      `json:"line"`
+	First  int      `json:"first"`  // the number of Source's first line
+	Source []string `json:"source"` // empty if the file could not be read
+}
+
+// Problem is a deadlock, a finding of the checker, or whatever else ended the run.
+type Problem struct {
+	Title string `json:"title"`
+	Text  string `json:"text"`
+	Marks []Mark `json:"marks"`
+	Cycle []int  `json:"cycle"` // each UE waits for the next, and the last for the first
+}
+
+// Mark is one UE's part in a problem.
+type Mark struct {
+	UE    int    `json:"ue"`
+	Time  int64  `json:"time"`
+	Label string `json:"label"`
+	Peer  int    `json:"peer"` // whom the UE waits for, or nobody
+}
+
+// Gap is the middle of a long run, whose records were dropped.
+type Gap struct {
+	Events int64 `json:"events"`
+	From   int64 `json:"from"`
+	To     int64 `json:"to"`
+}
+
+const nobody = -1

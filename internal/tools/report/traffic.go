@@ -1,0 +1,175 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gorcce/gorcce/internal/hw/mesh"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+func describeDie(s *spec.Spec) Die {
+	l := spec.LayoutFor(s.UEs)
+	d := Die{
+		Width: s.Mesh.Width, Height: s.Mesh.Height, Cores: s.Cores,
+		MHz: cmp.Or(s.ClockGHz*1000, s.Timing.CoreMHz),
+		MPB: Layout{CollectiveFlags: l.CollectiveFlags, ArrivalFlags: l.ArrivalFlags, Headers: l.GoryHeader, Buffer: l.Buffer, Size: s.MPBSize},
+	}
+	for core := mesh.CoreID(0); int(core) < s.Mesh.Cores(); core += mesh.CoresPerTile {
+		d.Domains = append(d.Domains, s.Mesh.Domain(core))
+		if c := (Controller{Tile: d.number(s.Mesh.Controller(core))}); !slices.Contains(d.Controllers, c) {
+			d.Controllers = append(d.Controllers, c)
+		}
+	}
+	return d
+}
+
+// traffic adds up messages between UEs, and lines between tiles.
+type traffic struct {
+	die   *Die
+	pairs map[int64]*stream
+	flows [][]int64 // bytes by source tile and target tile; routed only at the end
+}
+
+// stream is a pair's totals, and the number of its next message at each end.
+type stream struct {
+	Pair
+	sent, received [2]int64 // the program's, and the library's
+}
+
+func newTraffic(d *Die) traffic {
+	return traffic{die: d, pairs: map[int64]*stream{}, flows: make([][]int64, d.Width*d.Height)}
+}
+
+// count adds a step to the totals, and numbers it if it is an end of a message.
+func (t *traffic) count(r *record) {
+	kind := 0
+	if r.library {
+		kind = 1
+	}
+	switch r.op {
+	case opSend:
+		s := t.stream(r.ue, r.peer)
+		r.addr = s.sent[kind]
+		s.sent[kind]++
+		s.add(r)
+	case opReceive:
+		r.addr = -1 // a program may play the sender's part with its own puts
+		if s := t.stream(r.peer, r.ue); s.underWay(kind) {
+			r.addr = s.received[kind]
+			s.received[kind]++
+		}
+	case opPut:
+		t.move(t.tileOf(r.ue), t.tileOf(r.peer), r.size)
+	case opGet:
+		t.move(t.tileOf(r.peer), t.tileOf(r.ue), r.size)
+	case opFlagWrite, opUnlock:
+		t.move(t.tileOf(r.ue), t.tileOf(r.peer), 1)
+	case opFlagSeen, opLock:
+		t.move(t.tileOf(r.peer), t.tileOf(r.ue), 1)
+	case opOffChipWrite:
+		t.move(t.tileOf(r.ue), t.through(r.peer, r.size), r.size)
+	case opOffChipRead:
+		t.move(t.through(r.peer, r.size), t.tileOf(r.ue), r.size)
+	case opRelease:
+		t.move(t.tileOf(r.ue), t.through(r.peer, 1), 1)
+	}
+	if t.isWholeMessage(r) {
+		r.mask = wholeMessage
+		from, to, _ := r.oneSided()
+		t.stream(from, to).add(r)
+	}
+}
+
+// isWholeMessage reports whether a step carries data or a signal to or from another
+// UE, and is no part of a message that has a send and a receive.
+func (t *traffic) isWholeMessage(r *record) bool {
+	if r.peer == r.ue || r.peer == nobody {
+		return false
+	}
+	switch r.op {
+	case opOffChipWrite, opOffChipRead:
+		return true
+	case opRelease:
+		return r.library
+	case opPut:
+		return !r.library
+	case opGet: // the gory receive gets from the program's own buffer
+		return !r.library && !t.stream(r.peer, r.ue).underWay(0)
+	}
+	return false
+}
+
+func (s *stream) underWay(kind int) bool { return s.received[kind] < s.sent[kind] }
+
+func (p *Pair) add(r *record) {
+	switch {
+	case !r.library:
+		p.Program.add(Traffic{1, r.size})
+	case r.size > 0:
+		p.Collective.add(Traffic{1, r.size})
+	default:
+		p.Signals++
+	}
+}
+
+func (t *traffic) stream(from, to int64) *stream {
+	key := from*mesh.MaxCores + to
+	s := t.pairs[key]
+	if s == nil {
+		s = &stream{Pair: Pair{From: int(from), To: int(to)}}
+		t.pairs[key] = s
+	}
+	return s
+}
+
+func (t *traffic) tileOf(ue int64) int { return int(t.die.Cores[ue]) / mesh.CoresPerTile }
+
+// through charges bytes to the controller of a UE's memory, and returns its tile.
+func (t *traffic) through(owner, bytes int64) int {
+	tile := t.die.number(t.die.mesh().Controller(t.die.Cores[max(owner, 0)]))
+	i := slices.IndexFunc(t.die.Controllers, func(c Controller) bool { return c.Tile == tile })
+	t.die.Controllers[i].Bytes += wholeLines(bytes)
+	return tile
+}
+
+func (t *traffic) move(from, to int, bytes int64) {
+	if from == to {
+		return
+	}
+	if t.flows[from] == nil {
+		t.flows[from] = make([]int64, len(t.flows))
+	}
+	t.flows[from][to] += wholeLines(bytes)
+}
+
+func wholeLines(bytes int64) int64 {
+	return (bytes + spec.LineSize - 1) / spec.LineSize * spec.LineSize
+}
+
+// finish lists the pairs in order, and the links with the busiest first.
+func (t *traffic) finish() (pairs []Pair, links []Link) {
+	for _, s := range t.pairs {
+		pairs = append(pairs, s.Pair)
+	}
+	slices.SortFunc(pairs, func(a, b Pair) int { return cmp.Or(a.From-b.From, a.To-b.To) })
+
+	d, loads := t.die, map[Link]int64{}
+	for from, row := range t.flows {
+		for to, bytes := range row {
+			if bytes == 0 {
+				continue
+			}
+			route := d.mesh().Route(d.tile(from), d.tile(to))
+			for i, next := range route[1:] {
+				loads[Link{From: d.number(route[i]), To: d.number(next)}] += bytes
+			}
+		}
+	}
+	for link, bytes := range loads {
+		link.Bytes = bytes
+		links = append(links, link)
+	}
+	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), a.From-b.From, a.To-b.To) })
+	return pairs, links
+}
