@@ -1,0 +1,179 @@
+package cpu
+
+// SCC: both caches are write-back, and a write that misses allocates no line.
+//
+//	core ── L1, 16 KiB ── L2, 256 KiB ── the mesh ── a memory controller
+const (
+	LineSize  = 32
+	pageLines = 4096 / LineSize
+)
+
+// Geometry is a cache's shape. One too small for a single set holds nothing.
+type Geometry struct{ Bytes, Ways int }
+
+// Caches is the contents of a core's L1 and L2. It knows nothing of time.
+type Caches struct{ l1, l2 cache }
+
+// NewCaches returns empty caches.
+func NewCaches(l1, l2 Geometry) Caches { return Caches{newCache(l1, false), newCache(l2, true)} }
+
+// Traffic counts the lines that moved because L1 did not hold them, or made room.
+type Traffic struct {
+	FromL2, FromMemory int
+	ToL2, ToMemory     int
+}
+
+// Fetch reads every line of size bytes at a. With change it then writes them, as
+// a copy does that is tuned for this core: it reads each line of its target first,
+// since the stores would otherwise go to memory one by one.
+func (c *Caches) Fetch(a Address, size int, change bool) (t Traffic) {
+	for left := size + int(a%LineSize); size > 0 && left > 0; a, left = a+LineSize, left-LineSize {
+		from, back := c.read(a)
+		switch from {
+		case inL2:
+			t.FromL2++
+		case inMemory:
+			t.FromMemory++
+		}
+		t.ToL2 += int(back.toL2)
+		t.ToMemory += int(back.toMemory)
+		if change {
+			c.write(a)
+		}
+	}
+	return t
+}
+
+// level is where an access found its line.
+type level uint8
+
+const (
+	inL1 level = iota
+	inL2
+	inMemory
+)
+
+// writeBacks counts the changed lines that a read pushed out.
+type writeBacks struct{ toL2, toMemory uint8 }
+
+func (c *Caches) read(a Address) (from level, back writeBacks) {
+	hit, fromL1 := c.l1.fetch(a)
+	if hit {
+		return inL1, back
+	}
+	hit, fromL2 := c.l2.fetch(a)
+	if from = inMemory; hit {
+		from = inL2
+	}
+	if fromL2&dirty != 0 {
+		back.toMemory++
+	}
+	switch {
+	case fromL1&dirty == 0:
+	case c.l2.change(Address(fromL1)):
+		back.toL2++
+	default:
+		back.toMemory++
+	}
+	return from, back
+}
+
+func (c *Caches) write(a Address) level {
+	switch {
+	case c.l1.change(a):
+		return inL1
+	case c.l2.change(a):
+		return inL2
+	}
+	return inMemory
+}
+
+// tag is the address of a cached line, with its state in the low bits.
+type tag uint32
+
+const (
+	dirty tag = 1 << iota
+	valid
+)
+
+func tagOf(a Address) tag { return tag(a&^(LineSize-1)) | valid }
+
+// cache is set-associative, and replaces the line that was used longest ago.
+type cache struct {
+	tags       []tag // set after set, each from its newest line to its oldest
+	sets, ways uint32
+	mask       uint32 // sets-1 if that is a power of two, which saves a division; else 0
+	physical   bool
+}
+
+func newCache(g Geometry, physical bool) cache {
+	c := cache{sets: uint32(g.Bytes / LineSize / g.Ways), ways: uint32(g.Ways), physical: physical}
+	if c.sets == 0 {
+		c.sets, c.ways = 1, 0
+	}
+	if c.sets&(c.sets-1) == 0 {
+		c.mask = c.sets - 1
+	}
+	c.tags = make([]tag, max(c.sets*c.ways, 1))
+	return c
+}
+
+// isNewest and isNewestAndDirty are short cuts for most accesses, which change nothing.
+func (c *cache) isNewest(a Address) bool {
+	return c.tags[uint32(a)/LineSize&c.mask*c.ways]|dirty == tag(a&^(LineSize-1))|valid|dirty
+}
+
+func (c *cache) isNewestAndDirty(a Address) bool {
+	return c.tags[uint32(a)/LineSize&c.mask*c.ways] == tag(a&^(LineSize-1))|valid|dirty
+}
+
+func (c *cache) set(a Address) []tag {
+	index := uint32(a) / LineSize
+	if c.physical {
+		index += displacement(index/pageLines) * pageLines
+	}
+	if c.mask != 0 {
+		index &= c.mask
+	} else {
+		index %= c.sets
+	}
+	return c.tags[index*c.ways:][:c.ways]
+}
+
+// displacement stands for the operating system, which does not give a program
+// consecutive pages. It moves half of them on by one. So an array of half L2's
+// size still fits, and one of its whole size misses half the time, as on silicon.
+func displacement(page uint32) uint32 {
+	const odd = 0x9E3779B1
+	page *= odd
+	return (page ^ page>>15) * odd >> 31
+}
+
+// fetch makes a line its set's newest. If it was not there, another leaves.
+func (c *cache) fetch(a Address) (hit bool, evicted tag) {
+	set, want := c.set(a), tagOf(a)
+	moving := want
+	for way, t := range set {
+		set[way], moving = moving, t
+		if t&^dirty == want {
+			set[0] = t
+			return true, 0
+		}
+	}
+	return false, moving
+}
+
+// change writes to a line, if the cache holds it.
+func (c *cache) change(a Address) (hit bool) {
+	set, want := c.set(a), tagOf(a)
+	for way, t := range set {
+		if t&^dirty == want {
+			for ; way > 0; way-- {
+				set[way] = set[way-1]
+			}
+			set[0] = want | dirty
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,63 @@
+package cpu
+
+// Class is a kind of instruction.
+type Class uint8
+
+// The classes. Adding or reordering one changes what instrumented C objects mean.
+const (
+	Integer  Class = iota // add, compare, shift, move; or two of them, paired
+	Load                  // that hits L1
+	Store                 // that hits L1
+	Branch                // that was predicted
+	Call                  // with its return
+	Multiply              // of integers
+	Divide                // of integers, or their remainder
+	FloatAdd              // or subtract, or compare
+	FloatMultiply
+	FloatOverlap // an add or multiply whose result is not needed at once
+	FloatDivide
+	SquareRoot
+	Convert        // between integer and floating point
+	Transcendental // a sine, a logarithm or the like
+	Atomic         // locks the bus
+	Classes        // their number
+)
+
+// Mix counts instructions by class.
+type Mix [Classes]int32
+
+// Add adds n times another mix.
+func (m *Mix) Add(other Mix, n int32) {
+	for class, count := range other {
+		m[class] += n * count
+	}
+}
+
+// Costs is the cycles of each class.
+type Costs [Classes]int
+
+// P54C returns the timings in Agner Fog's "List of instruction timings for P1 and
+// PMMX". That of Atomic was measured on the SCC, in Barrelfish's technical note 005.
+func P54C() Costs {
+	return Costs{
+		Integer: 1, Load: 1, Store: 1, Branch: 1, Call: 3, Multiply: 9, Divide: 46,
+		FloatAdd: 3, FloatMultiply: 3, FloatOverlap: 1, FloatDivide: 39, SquareRoot: 70,
+		Convert: 6, Transcendental: 100, Atomic: 36,
+	}
+}
+
+// Of returns the cycles that a mix takes.
+func (c *Costs) Of(m Mix) (cycles int64) {
+	for class, count := range m {
+		cycles += int64(count) * int64(c[class])
+	}
+	return cycles
+}
+
+// String returns the class's key in a chip description.
+func (c Class) String() string {
+	return [Classes]string{
+		"integer", "load", "store", "branch", "call", "multiply", "divide", "float_add", "float_multiply",
+		"float_overlap", "float_divide", "square_root", "convert", "transcendental", "atomic",
+	}[c]
+}

@@ -1,0 +1,143 @@
+// Package cpu models one of the SCC's cores, a Pentium P54C, as it runs a
+// program's own code. Instrumented C and Go both drive it.
+//
+// The core works in order: an instruction takes the cycles of its class, and a
+// load that misses stalls it. A store that misses does not, but only one can be
+// on its way, and the next miss of any kind waits for it.
+//
+// Read class.go for the instructions, cache.go for the caches, and this file for
+// how their cycles add up. Package timing turns a Slice of those into time.
+package cpu
+
+// Address is a byte of a core's private memory. It is never a host address: those
+// differ from run to run, and the caches' contents would differ with them.
+type Address uint32
+
+// Config describes a core.
+type Config struct {
+	L1, L2   Geometry
+	L2Cycles int // that a hit in L2 takes
+	Costs    Costs
+}
+
+// Line is what one line of the program's source has cost.
+type Line struct {
+	Name     string // "file:line"
+	Cycles   int64  // of computing
+	Stalls   int64  // cycles spent waiting for L2, for memory or for an MPB
+	L1Misses int64
+	L2Misses int64
+	Shared   int64 // loads and stores of memory that UEs share, which pass the caches by
+}
+
+// Slice is a stretch of a core's work.
+type Slice struct {
+	Cycles    int64 // with the stalls, had the memory controller served no other core
+	Transfers int   // lines and single words that went to or from that controller
+}
+
+// sliceCycles is how long a core works before it lets the others catch up.
+const sliceCycles = 1 << 17
+
+// Core is a processor and its caches. One goroutine uses it at a time.
+type Core struct {
+	Caches
+	Costs Costs
+
+	l2Cycles, memoryCycles int64
+
+	slice   Slice
+	busFree int64 // the cycle of the slice at which the store in flight arrives
+
+	lines  []*Line
+	byName map[string]*Line
+}
+
+// New returns a core with empty caches.
+func New(c Config) *Core {
+	return &Core{Caches: NewCaches(c.L1, c.L2), Costs: c.Costs, l2Cycles: int64(c.L2Cycles), byName: map[string]*Line{}}
+}
+
+// SetMemoryCycles says how long the way to memory and back is, at the present clock.
+func (c *Core) SetMemoryCycles(cycles int64) { c.memoryCycles = cycles }
+
+// Line returns the account of a line of source. Keep it: the look-up is slow.
+func (c *Core) Line(name string) *Line {
+	line := c.byName[name]
+	if line == nil {
+		line = &Line{Name: name}
+		c.byName[name], c.lines = line, append(c.lines, line)
+	}
+	return line
+}
+
+// Lines returns every account, in the order of their first use.
+func (c *Core) Lines() []*Line { return c.lines }
+
+// Due reports whether the slice is long enough to be handed over.
+func (c *Core) Due() bool { return c.slice.Cycles >= sliceCycles }
+
+// Take returns the work done since the last call.
+func (c *Core) Take() Slice {
+	s := c.slice
+	c.slice, c.busFree = Slice{}, max(c.busFree-s.Cycles, 0)
+	return s
+}
+
+// Execute spends the cycles of some instructions, as Costs.Of gives them.
+func (c *Core) Execute(at *Line, cycles int64) {
+	c.slice.Cycles += cycles
+	at.Cycles += cycles
+}
+
+// Load reads a word. It adds only the stall: the instruction belongs in a Mix.
+func (c *Core) Load(at *Line, a Address) {
+	if !c.l1.isNewest(a) {
+		c.load(at, a)
+	}
+}
+
+// Store writes a word of up to 8 bytes. Like Load, it adds only the stall.
+func (c *Core) Store(at *Line, a Address) {
+	if !c.l1.isNewestAndDirty(a) {
+		c.store(at, a)
+	}
+}
+
+func (c *Core) load(at *Line, a Address) {
+	from, back := c.read(a)
+	if from == inL1 {
+		return
+	}
+	c.Drain(at)
+	c.stall(at, c.miss(at, from))
+	// The lines that made room leave afterwards, as a store does.
+	c.busFree = c.slice.Cycles + int64(back.toL2)*c.l2Cycles + int64(back.toMemory)*c.memoryCycles
+	c.slice.Transfers += int(back.toMemory)
+}
+
+func (c *Core) store(at *Line, a Address) {
+	if to := c.write(a); to != inL1 {
+		c.Drain(at)
+		c.busFree = c.slice.Cycles + c.miss(at, to)
+	}
+}
+
+// Drain waits for the store in flight, as anything must that leaves the core.
+func (c *Core) Drain(at *Line) { c.stall(at, max(c.busFree-c.slice.Cycles, 0)) }
+
+func (c *Core) stall(at *Line, cycles int64) {
+	c.slice.Cycles += cycles
+	at.Stalls += cycles
+}
+
+// miss counts an access that L1 could not serve, and returns its cycles.
+func (c *Core) miss(at *Line, served level) int64 {
+	at.L1Misses++
+	if served == inL2 {
+		return c.l2Cycles
+	}
+	at.L2Misses++
+	c.slice.Transfers++
+	return c.memoryCycles
+}
