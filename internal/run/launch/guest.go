@@ -8,6 +8,8 @@ import (
 	"syscall"
 
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/host/cpus"
+	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
@@ -45,7 +47,7 @@ func Join() (*Guest, error) {
 		}
 		if c.Spec().Sim {
 			g.outlet = NewOutlet(c.Board(), fds[StdoutFD], fds[StderrFD])
-			g.huddle = newHuddle(c)
+			g.huddle = cpus.Huddle(&region.Carve[cpus.Gathering](c.Region(), 1)[0], c.Board().Epoch(), c.Spec().UEs)
 		}
 	}
 	if c.Board().Hosted() || g.Rank != sched.Nobody && c.Board().State(g.Rank) != sched.Starting {
@@ -103,7 +105,9 @@ func (g *Guest) Run(body Body) int {
 	if g.Rank == sched.Nobody {
 		board.Host()
 		go board.Relay()
-		go narrow(g.Chip)
+		if s := g.Chip.Spec(); s.Sim || s.Crowded() {
+			go cpus.Narrow(board.AwaitWaits, board.Pace)
+		}
 		<-startTeam(g.Chip, body).ended
 		if _, failed := board.FirstFailure(); failed {
 			return 1

@@ -1,4 +1,4 @@
-package launch
+package cpus
 
 import (
 	"runtime"
@@ -6,9 +6,6 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
 // huddle keeps the process UEs of a simulation on one host CPU. Only one of them
@@ -19,26 +16,19 @@ import (
 // sleep, and wherever the kernel wakes it is the new home of all.
 type huddle struct {
 	epoch   time.Time // when the run began
-	shared  *gathering
+	shared  *Gathering
 	period  time.Duration
 	allowed unix.CPUSet
 	cpu     int // that this UE's thread is bound to, or anywhere
 }
 
-// gathering lives in the region. Only the holder of the turn touches it.
-type gathering struct {
-	home    int
-	settled bool          // home has been chosen
-	until   time.Duration // the age of the run at which to look for a better one
-}
-
 const anywhere = -1
 
-// newHuddle returns the function that a UE calls before it gives up its turn. All
-// of a chip's processes must call newHuddle at the same point, since it carves.
-func newHuddle(c *chip.Chip) func() {
-	h := &huddle{epoch: c.Board().Epoch(), shared: &region.Carve[gathering](c.Region(), 1)[0], cpu: anywhere}
-	h.period = 50*time.Millisecond + time.Duration(c.Spec().UEs)*2*time.Millisecond // each UE pays for a move
+// Huddle returns the function that a UE calls before it gives up its turn, in a
+// run that began at epoch.
+func Huddle(shared *Gathering, epoch time.Time, ues int) func() {
+	h := &huddle{epoch: epoch, shared: shared, cpu: anywhere}
+	h.period = 50*time.Millisecond + time.Duration(ues)*2*time.Millisecond // each UE pays for a move
 	if unix.SchedGetaffinity(0, &h.allowed) != nil || h.allowed.Count() < 2 {
 		return func() {}
 	}
@@ -49,7 +39,7 @@ func (h *huddle) keep() {
 	g, now := h.shared, time.Since(h.epoch)
 	switch {
 	case !g.settled && h.cpu == anywhere:
-		*g = gathering{home: currentCPU(), settled: true, until: now + h.period}
+		*g = Gathering{home: currentCPU(), settled: true, until: now + h.period}
 		h.bind(g.home)
 	case now > g.until:
 		g.settled, g.until = false, now+h.period

@@ -1,11 +1,9 @@
-package launch
+package cpus
 
 import (
 	"os"
 	"runtime"
 	"time"
-
-	"github.com/gorcce/gorcce/chip"
 )
 
 // Goroutine UEs that do little but pass messages run faster on one host CPU than
@@ -28,17 +26,15 @@ type narrower struct {
 	patience   int // how many spans in a row must be brisk before the next try
 }
 
-// narrow adjusts GOMAXPROCS for ever, unless the user has set it. That affects
-// the whole process, so it is only for one that exists to host c's UEs.
-func narrow(c *chip.Chip) {
-	if s := c.Spec(); !s.Sim && !s.Crowded() || os.Getenv("GOMAXPROCS") != "" {
+// Narrow adjusts GOMAXPROCS for ever, unless the user has set it. That affects
+// the whole process, so it is only for one that exists to host UEs. awaitWaits
+// blocks until they have made way for each other some more. pace sleeps for a span,
+// and returns how often per second they did so meanwhile.
+func Narrow(awaitWaits func(), pace func(span time.Duration) float64) {
+	if os.Getenv("GOMAXPROCS") != "" {
 		return
 	}
-	n := narrower{
-		awaitWaits: c.Board().AwaitWaits,
-		pace:       func() float64 { return c.Board().Pace(paceSpan) },
-		setCPUs:    runtime.GOMAXPROCS,
-	}
+	n := narrower{awaitWaits: awaitWaits, pace: func() float64 { return pace(paceSpan) }, setCPUs: runtime.GOMAXPROCS}
 	for {
 		n.try()
 	}
