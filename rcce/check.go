@@ -1,12 +1,9 @@
 package rcce
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/tools/check"
 )
@@ -25,54 +22,14 @@ type (
 	Access = check.Access
 )
 
-// addChecker listens for bugs.
-func addChecker(j *job) error {
-	if err := check.ValidateKinds(j.config.Silence); err != nil || !j.config.Check {
-		return err
+// findingsError returns ErrFinding with all the findings, unless they are only warnings.
+func findingsError(findings []Finding) error {
+	if check.Errors(findings) == 0 {
+		return nil
 	}
-	settings := *j.spec
-	if err := settings.Complete(); err != nil {
-		return err
+	lines := []string{check.Summary(findings)}
+	for _, f := range findings {
+		lines = append(lines, f.String())
 	}
-	checker := check.New(settings.UEs, j.config.Silence)
-	j.consumers = append(j.consumers, checker)
-	j.afterwards = append(j.afterwards, func(c *chip.Chip) {
-		j.result.Findings = checker.Finish(c.Texts(), j.err)
-		if check.Errors(j.result.Findings) == 0 {
-			return
-		}
-		lines := []string{check.Summary(j.result.Findings)}
-		for _, f := range j.result.Findings {
-			lines = append(lines, f.String())
-		}
-		j.err = errors.Join(j.err, fmt.Errorf("%w: %s", ErrFinding, strings.Join(lines, "\n")))
-	})
-	return nil
-}
-
-// explore runs each schedule that the settings ask for. It runs one at a time,
-// since they share whatever variables the UEs' function has captured.
-func explore(ctx context.Context, config *Config, run func(context.Context, *Config) (Result, error)) (Result, error) {
-	seeds := check.Seeds{First: config.Seed, Count: config.Explore}
-	if err := seeds.Check(); err != nil {
-		return Result{}, err
-	}
-	if seeds.Count == 0 {
-		return run(ctx, config)
-	}
-	var result Result
-	var warnings []Finding
-	for i := range seeds.Count {
-		one := *config
-		one.Seed += uint64(i)
-		var err error
-		if result, err = run(ctx, &one); errors.Is(err, ErrConfig) {
-			return result, err
-		} else if err != nil {
-			return result, fmt.Errorf("with Seed %d: %w", one.Seed, err)
-		}
-		warnings = check.Merge(warnings, result.Findings)
-	}
-	result.Findings = warnings
-	return result, nil
+	return fmt.Errorf("%w: %s", ErrFinding, strings.Join(lines, "\n"))
 }

@@ -25,7 +25,7 @@ func Main(app func(*UE) error) {
 	case errors.Is(err, launch.ErrNoLauncher):
 		status = complain(runDirectly(app))
 	case errors.Is(err, region.ErrVersion):
-		status = 2 // rccerun says so, once
+		status = launch.StatusUsage // rccerun says so, once
 	default:
 		status = complain(&fault.Worded{Code: fault.Config, Text: err.Error()})
 	}
@@ -52,11 +52,8 @@ func complain(err error) int {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "rcce:", err)
-	if failure, ok := errors.AsType[*launch.FailureError](err); ok {
-		return failure.Status
-	}
 	if errors.Is(err, fault.Config) {
-		return 2
+		return launch.Status(err, launch.StatusUsage)
 	}
-	return 3
+	return launch.Status(err, launch.StatusFailed)
 }

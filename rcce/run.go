@@ -2,16 +2,20 @@ package rcce
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
-	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/job"
 	"github.com/gorcce/gorcce/internal/lib/unit"
 	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/tools/report"
 )
 
 // Config describes a run. The zero value is 4 UEs on the real chip's mesh, on
@@ -65,56 +69,53 @@ func Run(ctx context.Context, config Config, app func(*UE) error) (Result, error
 	if app == nil {
 		return Result{}, fmt.Errorf("%w: the UEs' function is nil", fault.Config)
 	}
-	return explore(ctx, &config, func(ctx context.Context, config *Config) (Result, error) { return runOnce(ctx, config, app) })
-}
-
-// job is one run, while the features in other files add themselves to it.
-type job struct {
-	config    *Config
-	spec      *spec.Spec
-	consumers []event.Consumer
-	// Each of these is called, in order, when the run is over and the chip can
-	// still be read. It may add to the result, and replace the error.
-	afterwards []func(c *chip.Chip)
-	result     Result
-	err        error
-}
-
-func runOnce(ctx context.Context, config *Config, app func(*UE) error) (Result, error) {
-	if err := context.Cause(ctx); err != nil {
-		return Result{}, fmt.Errorf("the run was not started: %w", err)
-	}
-	j := &job{config: config, spec: config.spec()}
-	for _, add := range []func(*job) error{addTiming, addChecker, addObservers} {
-		if err := add(j); err != nil {
-			return Result{}, err
-		}
-	}
-	j.spec.Record = len(j.consumers) > 0
-	c, err := chip.New(j.spec)
+	j, err := config.job(app)
 	if err != nil {
-		return Result{}, err
+		return Result{}, fmt.Errorf("%w: %w", fault.Config, err)
 	}
-	closeErr := launch.Goroutines(ctx, c, body(app), func(err error) {
-		j.err = err
-		j.result.Elapsed, j.result.Seed = time.Duration(c.Board().Elapsed()/timing.Nanosecond), config.Seed
-		for _, f := range j.afterwards {
-			f(c)
-		}
-	}, j.consumers...)
-	if j.err == nil {
-		j.err = closeErr
+	if config.Explore == 0 {
+		return conclude(j.Run(ctx))
 	}
-	return j.result, j.err
+	// One at a time, since the runs share whatever variables app has captured.
+	result, err := conclude(j.Explore(ctx, job.Seeds{First: config.Seed, Count: config.Explore}, 1, func() {}))
+	if err != nil && !errors.Is(err, ErrConfig) {
+		err = fmt.Errorf("with Seed %d: %w", result.Seed, err)
+	}
+	return result, err
 }
 
-func (c *Config) spec() *spec.Spec {
-	return &spec.Spec{
-		UEs: c.UEs, Mesh: c.Mesh, Cores: c.Cores, MPBSize: c.MPBSize, SharedSize: c.SharedSize,
-		BitFlags: c.BitFlags, Barrier: c.Barrier, Bcast: c.Bcast, KeepGoing: c.KeepGoing,
-		Sim: c.Sim || c.Explore > 0, ClockGHz: c.ClockGHz, ChargeHost: c.ChargeHost, Watchdog: c.Watchdog,
-		Check: c.Check, Seed: c.Seed, NonCoherent: c.NonCoherent,
+func (c *Config) job(app func(*UE) error) (j job.Job, err error) {
+	j = job.Job{
+		Spec: spec.Spec{
+			UEs: c.UEs, Mesh: c.Mesh, Cores: c.Cores, MPBSize: c.MPBSize, SharedSize: c.SharedSize,
+			BitFlags: c.BitFlags, Barrier: c.Barrier, Bcast: c.Bcast, KeepGoing: c.KeepGoing,
+			Sim: c.Sim, ClockGHz: c.ClockGHz, ChargeHost: c.ChargeHost, Watchdog: c.Watchdog,
+			Check: c.Check, Seed: c.Seed, NonCoherent: c.NonCoherent,
+		},
+		Program: job.Func(body(app)),
+		Silence: c.Silence,
+		Outputs: report.Outputs{TraceFile: c.TraceFile, ReportFile: c.ReportFile},
+		// Not the arguments: those of a test or a server say nothing about this run.
+		Command: []string{filepath.Base(os.Args[0])},
 	}
+	if c.TimingFile != "" {
+		if j.Spec.Timing, err = timing.Load(c.TimingFile); err != nil {
+			return j, err
+		}
+	}
+	return j, j.Outputs.Check()
+}
+
+// conclude writes a run's files, and returns what Run does.
+func conclude(r *job.Result) (Result, error) {
+	result := Result{Elapsed: time.Duration(r.Elapsed / timing.Nanosecond), Energy: r.Energy, Findings: r.Findings}
+	if r.Spec != nil {
+		result.Seed = r.Spec.Seed
+	}
+	if more := errors.Join(findingsError(r.Findings), r.Save()); more != nil {
+		return result, errors.Join(r.Err, more)
+	}
+	return result, r.Err
 }
 
 func body(app func(*UE) error) launch.Body {

@@ -9,111 +9,65 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/gorcce/gorcce/internal/tools/check"
+	"github.com/gorcce/gorcce/internal/job"
 )
 
-// trial is the run of one seed, with its output held back.
-type trial struct {
-	*outcome
-	seed           uint64
-	stdout, stderr tail
-}
-
-func runTrial(ctx context.Context, j job, seed uint64) *trial {
-	t := &trial{seed: seed}
-	j.spec.Seed, j.stdin, j.stdout, j.stderr = seed, nil, &t.stdout, &t.stderr
-	t.outcome = j.run(ctx)
-	return t
-}
-
 // explore carries out -explore.
-func (o *checkOptions) explore(c *command) (status int, taken bool) {
-	if o.seeds.Count == 0 {
-		return 0, false
-	}
-	j, err := c.newJob()
-	if err == nil {
-		err = o.prepareFile()
-	}
-	if err != nil {
-		return c.refuse(err), true
-	}
-	t, warnings := o.search(*j)
-	if context.Cause(c.ctx) != nil {
-		say(c.stderr, "no seed from %d below %d has failed", o.seeds.First, t.seed)
-		return c.refuse(nil), true
-	}
-	if t.status == 0 {
-		t.findings = warnings
-		o.sayAllPassed(c, t)
-	} else {
-		t.stdout.show(c.stdout, c.stderr)
-		t.stderr.show(c.stderr, c.stderr)
-		if t.status == statusUsage && t.failure == nil { // no seed would do
-			return t.status, true
-		}
-		say(c.stderr, "seed %d fails; to replay it:\n  %s", t.seed, c.replay(t.seed))
-	}
-	if c.observed() {
-		if again := runTrial(c.ctx, *j, t.seed); again.status != t.status {
-			say(c.stderr, "seed %d ended differently when it was run again to be recorded:", t.seed)
-			again.stderr.show(c.stderr, c.stderr)
-			t.raise(again.status)
-		}
-	}
-	j.complain(t.outcome, o.writeFile(t.seed, t.findings))
-	return t.status, true
-}
-
-// search returns the first trial that fails, or else the last, and the warnings of those that pass.
-func (o *checkOptions) search(j job) (*trial, []check.Finding) {
-	// The last extension records a run in files, which only one seed is to do.
-	c := *j.command
-	c.extensions, j.command = c.extensions[:len(c.extensions)-1], &c
-
-	var (
-		mu       sync.Mutex
-		passed   int
-		warnings []check.Finding
-	)
-	progress := io.Discard
-	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
-		progress = c.stderr
-	}
-	const wipeLine = "\r\x1b[K"
-	count := func() { fmt.Fprintf(progress, wipeLine+"rccerun: %d of %d seeds have passed", passed, o.seeds.Count) }
+func (c *command) explore() int {
+	j, passed := c.job, 0
+	j.Quiet = true
+	count := func() { c.progress("%d of %d seeds have passed", passed, c.seeds.Count) }
 	count()
-	defer fmt.Fprint(progress, wipeLine)
-	found := check.Explore(c.ctx, o.seeds, runtime.GOMAXPROCS(0), func(ctx context.Context, seed uint64) (*trial, bool) {
-		t := runTrial(ctx, j, seed)
-		mu.Lock()
-		defer mu.Unlock()
-		if t.status == 0 {
-			passed++
-			warnings = check.Merge(warnings, t.findings)
-			count()
+	r := j.Explore(c.ctx, c.seeds, runtime.GOMAXPROCS(0), func() { passed++; count() })
+	c.progress("")
+	switch seed := r.Spec.Seed; {
+	case context.Cause(c.ctx) != nil:
+		say(c.stderr, "no seed from %d below %d has failed", c.seeds.First, seed)
+		return c.refuse(nil)
+	case r.Status() != 0:
+		c.showOutput(r)
+		status := c.conclude(r)
+		if r.Ran { // or else no seed would do
+			say(c.stderr, "seed %d fails; to replay it:\n  %s", seed, c.replay("-seed", fmt.Sprint(seed), "explore"))
 		}
-		return t, t.status != 0
-	})
-	return found, warnings
+		return status
+	case r.Spec.Check:
+		c.sayFindings(r)
+		say(c.stderr, "seeds %d to %d all pass", c.seeds.First, seed)
+	default:
+		say(c.stderr, "seeds %d to %d all pass; add -check to look for races too", c.seeds.First, seed)
+	}
+	return c.save(r)
 }
 
-func (o *checkOptions) sayAllPassed(c *command, last *trial) {
-	if o.check {
-		printFindings(c.stderr, last.findings)
+// progress replaces the last line of progress, if stderr is a terminal. An empty one wipes it.
+func (c *command) progress(format string, args ...any) {
+	if info, err := os.Stderr.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		return
 	}
-	hint := ""
-	if !o.check {
-		hint = "; add -check to look for races too"
+	if format != "" {
+		format = "rccerun: " + format
 	}
-	say(c.stderr, "seeds %d to %d all pass%s", o.seeds.First, last.seed, hint)
+	fmt.Fprintf(c.stderr, "\r\x1b[K"+format, args...)
 }
 
-// replay returns the command line that runs one seed, for a shell.
-func (c *command) replay(seed uint64) string {
-	words := []string{os.Args[0], "-seed", fmt.Sprint(seed)}
+// showOutput prints what a quiet job has held back.
+func (c *command) showOutput(r *job.Result) {
+	show := func(w io.Writer, held job.Tail) {
+		if held.Dropped > 0 {
+			say(c.stderr, "the first %d bytes of this output are left out; replay the run to see them", held.Dropped)
+		}
+		_, _ = w.Write(held.Kept) // the run has failed already
+	}
+	show(c.stdout, r.Stdout)
+	show(c.stderr, r.Stderr)
+}
+
+// replay returns the command line for a shell, with one flag given a value and
+// the flags named in without left out.
+func (c *command) replay(flag, value string, without ...string) string {
+	words := []string{os.Args[0], flag, value}
 	for own := c.args[:len(c.args)-c.flags.NArg()]; len(own) > 0; {
 		name, _, joined := strings.Cut(strings.TrimLeft(own[0], "-"), "=")
 		n := 1
@@ -122,7 +76,7 @@ func (c *command) replay(seed uint64) string {
 				n = 2
 			}
 		}
-		if name != "seed" && name != "explore" {
+		if "-"+name != flag && !slices.Contains(without, name) {
 			words = append(words, own[:n]...)
 		}
 		own = own[n:]
@@ -135,26 +89,4 @@ func (c *command) replay(seed uint64) string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	kept    []byte
-	dropped int
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const keep = 1 << 20
-	if t.kept = append(t.kept, p...); len(t.kept) > 2*keep {
-		t.dropped += len(t.kept) - keep
-		t.kept = slices.Clone(t.kept[len(t.kept)-keep:])
-	}
-	return len(p), nil
-}
-
-func (t *tail) show(w, stderr io.Writer) {
-	if t.dropped > 0 {
-		say(stderr, "the first %d bytes of this output are left out; replay the seed to see them", t.dropped)
-	}
-	_, _ = w.Write(t.kept) // the run has failed already
 }

@@ -11,19 +11,17 @@ import (
 	"runtime/debug"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/gorcce/gorcce/internal/hw/mesh"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 	"github.com/gorcce/gorcce/internal/run/hostfile"
+	"github.com/gorcce/gorcce/internal/run/launch"
 )
 
-// options is the flags that are not settings of the chip.
+// options is the flags of this file that are no part of the job.
 type options struct {
 	hostFile           string
-	timeout            time.Duration
-	tag                bool
 	placement, version bool
 }
 
@@ -47,7 +45,7 @@ usage; 3 for a deadlock or a finding of the checker; 124 for -timeout.
 `
 
 func (c *command) defineFlags() {
-	f, s := flag.NewFlagSet("rccerun", flag.ContinueOnError), &c.spec
+	f, s := flag.NewFlagSet("rccerun", flag.ContinueOnError), &c.job.Spec
 	c.flags, s.Processes = f, true
 	f.SetOutput(io.Discard)
 	f.Func("nue", "run `N` UEs", into(&s.UEs, parseCount))
@@ -63,12 +61,14 @@ func (c *command) defineFlags() {
 	f.BoolVar(&s.BitFlags, "bit-flags", false, "make each flag a bit, not a byte")
 	f.BoolVar(&s.Sim, "sim", false, "run on the virtual clock: repeatable, and timed as on the chip")
 	f.Func("watchdog", "under -sim, end the run if a UE stays out of the library for `D` (default 10s; 0 for never)", into(&s.Watchdog, parseWatchdog))
-	f.Func("timeout", "end the run after `D`, such as 30s, and show what each UE was doing", into(&c.timeout, parseDuration))
-	f.BoolVar(&c.tag, "tag", false, "start each line of output with its UE's rank")
+	f.Func("timeout", "end the run after `D`, such as 30s, and show what each UE was doing", into(&c.program.Timeout, parseDuration))
+	f.BoolVar(&c.program.Tag, "tag", false, "start each line of output with its UE's rank")
 	f.BoolVar(&s.KeepGoing, "keep-going", false, "let the other UEs run on when one fails")
 	f.BoolVar(&c.placement, "placement", false, "draw the mesh with each UE on its core, and run nothing")
 	f.BoolVar(&c.version, "version", false, "print the version")
-	c.extensions = extensions(f)
+	c.defineTimingFlags()
+	c.defineCheckFlags()
+	c.defineObserveFlags()
 }
 
 // parse reads the command line. It is done if that leaves nothing to run.
@@ -77,7 +77,7 @@ func (c *command) parse() (status int, done bool) {
 	switch err := c.flags.Parse(c.args); {
 	case len(c.args) == 0:
 		c.usage(c.stderr)
-		return statusUsage, true
+		return launch.StatusUsage, true
 	case errors.Is(err, flag.ErrHelp):
 		c.usage(c.stdout)
 		return 0, true
@@ -85,20 +85,28 @@ func (c *command) parse() (status int, done bool) {
 		return c.refuse(fmt.Errorf("%w; rccerun -h lists the flags", err)), true
 	case c.version:
 		return c.print(version()), true
-	case c.tag && !c.spec.Processes:
+	case c.program.Tag && !c.job.Spec.Processes:
 		return c.refuse(errors.New("-tag needs -mode process: goroutines share one output")), true
 	}
-	if err := c.readHostFile(); err != nil {
-		return c.refuse(err), true
+	for _, configure := range []func() error{c.readHostFile, c.configureTiming, c.configureCheck, c.configureObserve} {
+		if err := configure(); err != nil {
+			return c.refuse(err), true
+		}
 	}
 	return 0, false
+}
+
+// given reports whether the command line has a flag.
+func (c *command) given(name string) (found bool) {
+	c.flags.Visit(func(f *flag.Flag) { found = found || f.Name == name })
+	return found
 }
 
 // print writes what the user asked for in place of a run, and returns the exit status.
 func (c *command) print(text string) int {
 	if _, err := io.WriteString(c.stdout, text); err != nil {
 		say(c.stderr, "%v", err)
-		return statusFailed
+		return launch.StatusFailed
 	}
 	return 0
 }
@@ -132,7 +140,7 @@ func version() string {
 }
 
 func (c *command) readHostFile() error {
-	if c.hostFile == "" || c.spec.UEs == 0 {
+	if c.hostFile == "" || c.job.Spec.UEs == 0 {
 		return nil
 	}
 	file, err := os.Open(c.hostFile)
@@ -140,15 +148,14 @@ func (c *command) readHostFile() error {
 		return fmt.Errorf("host file: %w", err)
 	}
 	defer file.Close() //nolint:errcheck // only read
-	c.spec.Cores, err = hostfile.Read(c.hostFile, file, c.spec.UEs, cmp.Or(c.spec.Mesh, mesh.SCC()))
+	c.job.Spec.Cores, err = hostfile.Read(c.hostFile, file, c.job.Spec.UEs, cmp.Or(c.job.Spec.Mesh, mesh.SCC()))
 	return err
 }
 
-// completeSpec checks the settings, and returns them with their defaults.
-func (c *command) completeSpec() (*spec.Spec, error) {
-	if c.spec.UEs == 0 {
+// settings checks the settings, and returns them with their defaults.
+func (c *command) settings() (*spec.Spec, error) {
+	if c.job.Spec.UEs == 0 {
 		return nil, errors.New("say how many UEs to run, before the program's name: rccerun -nue 4 PROGRAM")
 	}
-	s := c.spec
-	return &s, s.Complete()
+	return c.job.Settings()
 }

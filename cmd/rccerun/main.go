@@ -2,11 +2,13 @@
 //
 //	rccerun -nue 48 ./examples/stencil
 //
-// docs/rccerun.md is its reference. Here, flags.go reads the command line,
-// program.go finds or builds the program, and job.go makes one run of it.
+// docs/rccerun.md is its reference. Here, flags.go turns the command line into a
+// job for package job to run, and verdict.go says how that ended. The other files
+// each have the flags of one topic.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -14,83 +16,79 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"sync"
 	"syscall"
 	"time"
 
-	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/job"
+	"github.com/gorcce/gorcce/internal/job/program"
+	"github.com/gorcce/gorcce/internal/run/launch"
 	"github.com/gorcce/gorcce/internal/run/process"
-)
-
-// The exit statuses that are rccerun's own.
-const (
-	statusFailed  = 1
-	statusUsage   = 2
-	statusFinding = 3 // a deadlock, or something that the checker found
-	statusTimeout = 124
-	statusSignal  = 128 // plus the signal's number
 )
 
 // command is one use of rccerun.
 type command struct {
 	ctx            context.Context // cancelled by a signal, with a *process.Interrupt as the cause
-	hurry          chan struct{}   // closed by a second signal
-	control        *process.JobControl
 	stdout, stderr io.Writer
 
 	args  []string      // as typed, without rccerun's own name
 	flags *flag.FlagSet // its Args are the program and its arguments
-	options
-	spec       spec.Spec // as the flags give it, without defaults
-	extensions []extension
 
-	prepare func() (*program, error) // does its work once
-	tidy    func()                   // removes a program that was built
+	// What the flags set.
+	job     job.Job
+	program program.Program
+	options
+	checkOptions
+	observeOptions
+	timingOptions
 }
 
 func main() { os.Exit(execute(os.Args[1:])) }
 
 func execute(args []string) int {
-	c := &command{ctx: context.Background(), stdout: os.Stdout, stderr: os.Stderr, args: args, tidy: func() {}}
+	c := &command{ctx: context.Background(), stdout: os.Stdout, stderr: os.Stderr, args: args}
 	if status, done := c.parse(); done {
 		return status
-	}
-	for _, e := range c.extensions {
-		if e.configure != nil {
-			if err := e.configure(c); err != nil {
-				return c.refuse(err)
-			}
-		}
 	}
 	if c.placement {
 		return c.showPlacement()
 	}
 	c.catchSignals()
-	defer process.AdoptOrphans()()
-	c.prepare = sync.OnceValues(c.findProgram)
-	defer func() { c.tidy() }()
-	for _, e := range c.extensions {
-		if e.takeOver != nil {
-			if status, taken := e.takeOver(c); taken {
-				return status
-			}
-		}
+	if c.savedTrace != "" {
+		return c.redraw()
 	}
-	j, err := c.newJob()
-	if err != nil {
+	defer process.AdoptOrphans()()
+	defer c.program.Close()
+	if err := c.prepare(); err != nil {
 		return c.refuse(err)
 	}
-	return j.run(c.ctx).status
+	if c.seeds.Count > 0 {
+		return c.explore()
+	}
+	return c.conclude(c.job.Run(c.ctx))
+}
+
+// prepare completes the job with its program, which may have to be built.
+func (c *command) prepare() error {
+	if c.flags.NArg() == 0 {
+		return errors.New("no program to run; try rccerun -nue 4 PROGRAM, or rccerun -h")
+	}
+	if _, err := c.settings(); err != nil {
+		return err
+	}
+	c.program.Args, c.job.Command, c.job.Program = c.flags.Args(), c.flags.Args(), &c.program
+	c.job.Streams = job.Streams{Stdin: os.Stdin, Stdout: c.stdout, Stderr: c.stderr}
+	if err := c.program.Find(c.ctx); err != nil {
+		return err
+	}
+	// So a bad name is refused before the run, and no earlier run's findings are taken for this one's.
+	return c.storeFindings(nil)
 }
 
 // refuse reports why nothing can be run, and returns the exit status.
 func (c *command) refuse(err error) int {
-	if i, ok := errors.AsType[*process.Interrupt](context.Cause(c.ctx)); ok {
-		say(c.stderr, "%v", i)
-		return statusSignal + int(i.Signal)
-	}
+	err = cmp.Or(context.Cause(c.ctx), err)
 	say(c.stderr, "%v", err)
-	return statusUsage
+	return launch.Status(err, launch.StatusUsage)
 }
 
 // say prints a message of rccerun's own.
@@ -100,8 +98,9 @@ func say(w io.Writer, format string, args ...any) {
 
 func (c *command) catchSignals() {
 	ctx, cancel := context.WithCancelCause(c.ctx)
-	c.ctx, c.hurry = ctx, make(chan struct{})
-	c.control = process.NewJobControl()
+	hurry := make(chan struct{})
+	c.ctx, c.program.Hurry = ctx, hurry
+	c.program.Control = process.NewJobControl()
 	// Go's defaults are to die of a closed pipe and to dump its stacks on SIGQUIT.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGQUIT)
 	signals := make(chan os.Signal, 2)
@@ -113,8 +112,8 @@ func (c *command) catchSignals() {
 		first := (<-signals).(syscall.Signal)
 		cancel(&process.Interrupt{Signal: first})
 		<-signals
-		close(c.hurry)
+		close(hurry)
 		time.Sleep(time.Second) // enough to kill the UEs, but not to wait for a reader or a report
-		os.Exit(statusSignal + int(first))
+		os.Exit(launch.StatusSignal + int(first))
 	}()
 }

@@ -3,25 +3,24 @@ package main
 import (
 	"errors"
 	"flag"
+	"slices"
 	"strings"
 
 	"github.com/gorcce/gorcce/internal/tools/report"
 )
 
-// observer is the flags that show what a run did.
-type observer struct {
-	outputs   report.Outputs
-	stats     bool
-	savedFile string
+// observeOptions is the flags that show what a run did, and are no part of the job.
+type observeOptions struct {
+	stats      bool
+	savedTrace string
 }
 
-func observeExtension(flags *flag.FlagSet) extension {
-	o := new(observer)
-	flags.Func("trace", "save every call and message in `FILE.json`, which Perfetto opens", into(&o.outputs.TraceFile, parseOutput))
-	flags.Func("report", "draw the run in `FILE.html`, a page that needs no network", into(&o.outputs.ReportFile, parseOutput))
-	flags.BoolVar(&o.stats, "stats", false, "print the run's messages, times and busiest links")
-	flags.Func("from-trace", "make -report or -stats from the saved `FILE.json`, and run nothing", into(&o.savedFile, parseName))
-	return extension{configure: o.configure, takeOver: o.takeOver, before: o.before}
+func (c *command) defineObserveFlags() {
+	f, outputs := c.flags, &c.job.Outputs
+	f.Func("trace", "save every call and message in `FILE.json`, which Perfetto opens", into(&outputs.TraceFile, parseOutput))
+	f.Func("report", "draw the run in `FILE.html`, a page that needs no network", into(&outputs.ReportFile, parseOutput))
+	f.BoolVar(&c.stats, "stats", false, "print the run's messages, times and busiest links")
+	f.Func("from-trace", "make -report or -stats from the saved `FILE.json`, and run nothing", into(&c.savedTrace, parseName))
 }
 
 // parseOutput catches a forgotten name, as in -trace -sim.
@@ -32,67 +31,36 @@ func parseOutput(text string) (string, error) {
 	return parseName(text)
 }
 
-func (o *observer) configure(c *command) error {
-	if o.stats {
-		o.outputs.Stats = c.stderr
+func (c *command) configureObserve() error {
+	if c.stats {
+		c.job.Outputs.Stats = c.stderr
 	}
 	switch idle := runFlags(c.flags); {
-	case o.savedFile != "" && c.flags.NArg() > 0:
+	case c.savedTrace != "" && c.flags.NArg() > 0:
 		return errors.New("-from-trace runs nothing: leave out the program")
-	case o.savedFile != "" && len(idle) > 0:
+	case c.savedTrace != "" && len(idle) > 0:
 		return errors.New("-from-trace runs nothing: leave out " + strings.Join(idle, ", "))
-	case o.savedFile != "" && !o.outputs.Wanted():
+	case c.savedTrace != "" && !c.job.Outputs.Wanted():
 		return errors.New("-from-trace needs -report FILE.html or -stats")
 	}
-	return o.outputs.Check(o.savedFile, c.flags.Arg(0), c.hostFile)
-}
-
-// isOutput reports whether a flag asks for a record of the run.
-func isOutput(f *flag.Flag) bool { return f.Name == "trace" || f.Name == "report" || f.Name == "stats" }
-
-// observed reports whether the command line asks for a record of the run.
-func (c *command) observed() (asked bool) {
-	c.flags.Visit(func(f *flag.Flag) { asked = asked || isOutput(f) })
-	return asked
+	return c.job.Outputs.Check(c.savedTrace, c.flags.Arg(0), c.hostFile)
 }
 
 // runFlags returns those of the given flags that mean nothing to a saved trace.
 func runFlags(flags *flag.FlagSet) (names []string) {
 	flags.Visit(func(f *flag.Flag) {
-		if !isOutput(f) && f.Name != "from-trace" {
+		if !slices.Contains([]string{"trace", "report", "stats", "from-trace"}, f.Name) {
 			names = append(names, "-"+f.Name)
 		}
 	})
 	return names
 }
 
-func (o *observer) takeOver(c *command) (status int, taken bool) {
-	if o.savedFile == "" {
-		return 0, false
-	}
-	trace, err := report.Read(o.savedFile)
+// redraw carries out -from-trace.
+func (c *command) redraw() int {
+	trace, err := report.Read(c.savedTrace)
 	if err != nil {
-		return c.refuse(err), true
+		return c.refuse(err)
 	}
-	if err := o.outputs.Write(trace); err != nil {
-		say(c.stderr, "%v", err)
-		return statusFailed, true
-	}
-	return 0, true
-}
-
-func (o *observer) before(j *job) error {
-	if !o.outputs.Wanted() {
-		return nil
-	}
-	recorder := o.outputs.Record(&j.spec)
-	j.consumers = append(j.consumers, recorder)
-	j.after = append(j.after, func(end *outcome) error {
-		trace := recorder.Finish(&report.Ending{Command: j.command.flags.Args(), Elapsed: end.elapsed, Err: end.err, Findings: end.findings})
-		if gap := trace.Gap; gap != nil {
-			say(j.stderr, "%d of the run's %d events, from its middle, are counted but not drawn", gap.Events, trace.Events)
-		}
-		return o.outputs.Write(trace)
-	})
-	return nil
+	return c.complain(c.job.Outputs.Write(trace))
 }

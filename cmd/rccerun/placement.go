@@ -11,7 +11,7 @@ import (
 )
 
 func (c *command) showPlacement() int {
-	s, err := c.completeSpec()
+	s, err := c.settings()
 	if err != nil {
 		return c.refuse(err)
 	}

@@ -2,36 +2,29 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/job"
 )
 
-func timingExtension(flags *flag.FlagSet) extension {
-	var (
-		path  string
-		scale float64
-	)
-	flags.Func("timing", "take the chip's clocks and costs from `FILE`; implies -sim", into(&path, parseName))
-	flags.Func("charge-host", "charge `SCALE` times the program's host CPU time as virtual time, which ends repeatability; implies -sim", into(&scale, parseScale))
-	return extension{
-		configure: func(c *command) (err error) {
-			if path != "" {
-				c.spec.Timing, err = timing.Load(path)
-			}
-			c.spec.ChargeHost = scale
-			c.spec.Sim = c.spec.Sim || path != "" || scale > 0
-			return err
-		},
-		before: func(j *job) error {
-			j.after = append(j.after, j.reportEnergy)
-			return nil
-		},
+// timingOptions is the flags of the virtual clock that are no part of the job.
+type timingOptions struct{ timingFile string }
+
+func (c *command) defineTimingFlags() {
+	f := c.flags
+	f.Func("timing", "take the chip's clocks and costs from `FILE`; implies -sim", into(&c.timingFile, parseName))
+	f.Func("charge-host", "charge `SCALE` times the program's host CPU time as virtual time, which ends repeatability; implies -sim", into(&c.job.Spec.ChargeHost, parseScale))
+}
+
+func (c *command) configureTiming() (err error) {
+	if c.timingFile != "" {
+		c.job.Spec.Timing, err = timing.Load(c.timingFile)
 	}
+	return err
 }
 
 func parseScale(text string) (float64, error) {
@@ -42,13 +35,9 @@ func parseScale(text string) (float64, error) {
 	return scale, nil
 }
 
-func (j *job) reportEnergy(o *outcome) error {
-	if !j.spec.Sim || o.err != nil {
-		return nil
-	}
-	energy := o.chip.Model().Energy(o.elapsed)
+func (c *command) sayEnergy(r *job.Result) {
 	var total float64
-	for _, joules := range energy {
+	for _, joules := range r.Energy {
 		total += joules
 	}
 	unit, perJoule := "J", 1.0
@@ -57,11 +46,10 @@ func (j *job) reportEnergy(o *outcome) error {
 			unit, perJoule = smaller, perJoule*1000
 		}
 	}
-	say(j.stderr, "estimated energy, from I·V + C·V²·f watts a tile: %.4g %s; by domain: %s", total*perJoule, unit, byDomain(energy, perJoule))
-	if j.spec.ChargeHost > 0 {
-		say(j.stderr, "with -charge-host, these figures differ from run to run")
+	say(c.stderr, "estimated energy, from I·V + C·V²·f watts a tile: %.4g %s; by domain: %s", total*perJoule, unit, byDomain(r.Energy, perJoule))
+	if r.Spec.ChargeHost > 0 {
+		say(c.stderr, "with -charge-host, these figures differ from run to run")
 	}
-	return nil
 }
 
 // byDomain lists the domains' energies, or gives their range if they would not fit a line.

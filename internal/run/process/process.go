@@ -45,7 +45,7 @@ type Job struct {
 
 	Timeout time.Duration   // 0 for none
 	Hurry   <-chan struct{} // closed to cut the grace period short
-	Control *JobControl
+	Control *JobControl     // nil leaves Ctrl-Z to the launcher alone
 }
 
 // run is the state of a job. Only Run's goroutine changes it.
@@ -75,8 +75,8 @@ type exit struct {
 // SIGUSR1 and SIGUSR2 are passed on.
 //
 // The error is what came first: a *launch.FailureError, *launch.StuckError,
-// *HostError, *TimeoutError or *StartError, region.ErrVersion, the context's
-// cause, or a failure to write the output.
+// *HostError, *TimeoutError, *StartError or *OutputError, region.ErrVersion, or
+// the context's cause.
 func Run(ctx context.Context, job *Job) error {
 	runtime.LockOSThread() // see adapt
 	defer runtime.UnlockOSThread()
@@ -169,7 +169,7 @@ func (r *run) attend(ctx context.Context, signals <-chan os.Signal, timeout <-ch
 			}
 		case err := <-broken:
 			broken = nil
-			r.abort(writeError(err))
+			r.abort(&OutputError{err})
 		case sig := <-signals:
 			r.relay(sig.(syscall.Signal))
 		case <-r.terminate:
@@ -294,7 +294,7 @@ func (r *run) collect(ctx context.Context, verdict error, timeout <-chan time.Ti
 			o.conclude(verdict != nil || r.spec.Sim)
 			o.close()
 			if len(o.broken) > 0 {
-				return firstOf(verdict, writeError(<-o.broken))
+				return firstOf(verdict, &OutputError{<-o.broken})
 			}
 			return verdict
 		case <-time.After(stall):

@@ -44,6 +44,9 @@ func (c *JobControl) relay(sig syscall.Signal) {
 
 // follow includes a run until forget is called.
 func (c *JobControl) follow(r *run) (forget func()) {
+	if c == nil {
+		return func() {}
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.runs[r] = true

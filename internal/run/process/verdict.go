@@ -17,6 +17,9 @@ type Interrupt struct{ Signal syscall.Signal }
 
 func (i *Interrupt) Error() string { return fmt.Sprintf("ended by signal %d (%s)", i.Signal, i.Signal) }
 
+// ExitStatus returns what a shell gives for the signal.
+func (i *Interrupt) ExitStatus() int { return launch.StatusSignal + int(i.Signal) }
+
 // TimeoutError is the end of a run that took too long.
 type TimeoutError struct {
 	After time.Duration
@@ -27,6 +30,9 @@ func (e *TimeoutError) Error() string {
 	return fmt.Sprintf("timeout: the run was ended after %v\n%s", e.After, strings.TrimSuffix(launch.Table(e.UEs), "\n"))
 }
 
+// ExitStatus returns what timeout(1) gives.
+func (*TimeoutError) ExitStatus() int { return launch.StatusTimeout }
+
 // HostError is the failure of the process that hosts all UEs as goroutines.
 type HostError struct {
 	Status  int
@@ -36,7 +42,24 @@ type HostError struct {
 
 func (e *HostError) Error() string { return "the program " + e.Message }
 
-func writeError(err error) error { return fmt.Errorf("the program's output is lost: %w", err) }
+// ExitStatus returns the program's own.
+func (e *HostError) ExitStatus() int { return e.Status }
+
+// OutputError is a failure to write what the UEs print.
+type OutputError struct{ Err error }
+
+func (e *OutputError) Error() string { return "the program's output is lost: " + e.Err.Error() }
+
+// Unread reports whether a reader such as head has merely seen enough.
+func (e *OutputError) Unread() bool { return errors.Is(e.Err, syscall.EPIPE) }
+
+// ExitStatus returns what the program would have had by itself.
+func (e *OutputError) ExitStatus() int {
+	if e.Unread() {
+		return launch.StatusSignal + int(syscall.SIGPIPE)
+	}
+	return launch.StatusFailed
+}
 
 // blame notes why the launcher ends the run, unless it is ending already.
 func (r *run) blame(cause error) {

@@ -1,7 +1,8 @@
-package main
+package program
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,17 +28,17 @@ func goFiles(dir string) (paths []string) {
 	return paths
 }
 
-// build compiles a Go file or package into a folder that ends with the command.
-func (c *command) build(p *program, isPackage bool) error {
-	source, err := filepath.Abs(p.name)
+// build compiles a Go file or package into a folder that lasts until Close.
+func (p *Program) build(ctx context.Context, isPackage bool) error {
+	source, err := filepath.Abs(p.name())
 	if err != nil {
 		return err
 	}
 	dir, remove, err := process.TempDir()
 	if err != nil {
-		return fmt.Errorf("making a folder to build %s in: %w", p.name, err)
+		return fmt.Errorf("making a folder to build %s in: %w", p.name(), err)
 	}
-	c.tidy = remove
+	p.tidy = remove
 	group, err := process.NewGroup()
 	if err != nil {
 		return err
@@ -54,13 +55,17 @@ func (c *command) build(p *program, isPackage bool) error {
 	if root == "" && isPackage {
 		sources = goFiles(source) // go takes a folder only inside a module
 	}
-	compiler := exec.CommandContext(c.ctx, "go", append([]string{"build", "-buildvcs=false", "-buildmode=exe", "-o", p.path}, sources...)...)
+	compiler := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-buildmode=exe", "-o", p.path)
 	switch here := moduleRoot("."); {
 	case root == "" && here == "":
 		compiler.Dir = installedModule()
 	case root != here:
 		compiler.Dir = root
 	}
+	if root == "" && lacksVendor(ctx, compiler.Dir) {
+		compiler.Args = append(compiler.Args, "-mod=readonly")
+	}
+	compiler.Args = append(compiler.Args, sources...)
 	compiler.Env = append(compiler.Environ(), "GOTMPDIR="+dir, "TMPDIR="+dir)
 	compiler.SysProcAttr = group.Attr()
 	compiler.Cancel = func() error { return syscall.Kill(-compiler.SysProcAttr.Pgid, syscall.SIGKILL) }
@@ -72,7 +77,18 @@ func (c *command) build(p *program, isPackage bool) error {
 	if root == "" && compiler.Dir != "" {
 		complaint = withoutFolder(complaint, filepath.Dir(sources[0]), compiler.Dir)
 	}
-	return buildError(p.name, complaint, err)
+	return buildError(p.name(), complaint, err)
+}
+
+// lacksVendor reports whether GOFLAGS asks for a vendor folder that dir's module
+// does not have. The user's setting is then meant for other modules than this one,
+// which we have chosen.
+func lacksVendor(ctx context.Context, dir string) bool {
+	if _, err := os.Stat(filepath.Join(moduleRoot(dir), "vendor")); err == nil {
+		return false
+	}
+	flags, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output() // the build reports a broken go
+	return strings.Contains(string(flags), "-mod=vendor")
 }
 
 // withoutFolder shortens the names of dir's files, as go prints them when it runs in from.

@@ -1,0 +1,117 @@
+// Package job is the one pipeline of a run, for rcce.Run and rccerun alike:
+//
+//	settings -> chip -> tools -> program -> findings -> trace -> result
+//
+// A Job is a value, and running it changes nothing in it. So whatever makes many
+// runs copies one, changes the copy, and reads each Result: explore.go does that
+// with the seed. The pipeline prints nothing, and writes no file until Result.Save.
+package job
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/tools/check"
+	"github.com/gorcce/gorcce/internal/tools/report"
+)
+
+// Job describes a run.
+type Job struct {
+	Spec    spec.Spec // as the user gave it, without defaults
+	Program Program
+	Streams Streams
+	// Quiet gives the UEs no input, and keeps the end of their output in the
+	// result, in place of Streams.
+	Quiet bool
+
+	Silence []string       // kinds of finding that the checker leaves out
+	Outputs report.Outputs // if any is wanted, the result has a trace
+	Command []string       // what the trace calls the program
+	Tools   []Tool         // besides the checker and the recorder
+}
+
+// Streams is the input and output of a program that is not part of this process.
+type Streams struct {
+	Stdin          *os.File  // nil gives UE 0 no input
+	Stdout, Stderr io.Writer // may be one and the same
+}
+
+// Program is what the UEs do: a Func, or an executable from package program.
+type Program interface {
+	// Run runs the UEs. When they are over it calls on.Conclude, and then closes
+	// the chip. If it turns out unfit to run, it says why without concluding.
+	Run(ctx context.Context, on *Stage) error
+}
+
+// Stage is what a program runs on.
+type Stage struct {
+	Chip      *chip.Chip
+	Consumers []event.Consumer
+	Streams
+	Conclude func(ended error)
+}
+
+// Func is a program whose UEs are goroutines of this process.
+type Func launch.Body
+
+// Run makes Func a Program.
+func (f Func) Run(ctx context.Context, on *Stage) error {
+	return launch.Goroutines(ctx, on.Chip, launch.Body(f), on.Conclude, on.Consumers...)
+}
+
+// Settings returns the job's settings with all that they imply, or why they
+// cannot work.
+func (j Job) Settings() (*spec.Spec, error) {
+	s := &j.Spec
+	s.Sim = s.Sim || s.Timing != nil || s.ChargeHost > 0
+	if err := check.ValidateKinds(j.Silence); err != nil {
+		return nil, err
+	}
+	return s, s.Complete()
+}
+
+// Run makes one run. Several may go on at once, of the same job too.
+func (j Job) Run(ctx context.Context) *Result {
+	r := &Result{outputs: j.Outputs}
+	if err := j.run(ctx, r); err != nil && r.Err == nil {
+		r.Err = err
+	}
+	return r
+}
+
+func (j *Job) run(ctx context.Context, r *Result) (err error) {
+	if r.Spec, err = j.Settings(); err != nil {
+		return err
+	}
+	if err := context.Cause(ctx); err != nil {
+		return fmt.Errorf("the run was not started: %w", err)
+	}
+	stage := &Stage{Streams: j.Streams}
+	if j.Quiet {
+		stage.Streams = Streams{Stdout: &r.Stdout, Stderr: &r.Stderr}
+	}
+	var conclusions []Conclusion
+	for _, tool := range j.tools() {
+		consumer, conclusion := tool(r.Spec)
+		if consumer != nil {
+			stage.Consumers, r.Spec.Record = append(stage.Consumers, consumer), true
+		}
+		conclusions = append(conclusions, conclusion)
+	}
+	if stage.Chip, err = chip.New(r.Spec); err != nil {
+		return err
+	}
+	stage.Conclude = func(ended error) {
+		r.read(stage.Chip, ended)
+		for _, conclude := range conclusions {
+			conclude(stage.Chip, r)
+		}
+	}
+	return j.Program.Run(ctx, stage)
+}

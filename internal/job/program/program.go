@@ -1,0 +1,97 @@
+// Package program is an executable as the program of a job. It finds one, or builds
+// it from Go source (source.go), and runs it as a chip's UEs (run.go).
+package program
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/run/process"
+)
+
+// Program is a command line, and how to run it. Call Find before the first run,
+// and Close after the last.
+type Program struct {
+	Args []string // as the user typed them, with the program's name first
+
+	Tag     bool            // start each line of output with its UE's rank
+	Timeout time.Duration   // for each run; 0 for none
+	Hurry   <-chan struct{} // closed to kill the UEs at once
+	Control *process.JobControl
+
+	path string // of the executable
+	tidy func() // removes it, if it was built
+}
+
+func (p *Program) name() string { return p.Args[0] }
+
+// Close removes what Find has built, also if Find has failed.
+func (p *Program) Close() {
+	if p.tidy != nil {
+		p.tidy()
+	}
+}
+
+// Find looks in the current folder and then in PATH, and builds Go source.
+func (p *Program) Find(ctx context.Context) error {
+	name := p.name()
+	info, err := os.Stat(name)
+	switch {
+	case err == nil && (info.IsDir() && len(goFiles(name)) > 0 || !info.IsDir() && filepath.Ext(name) == ".go"):
+		return p.build(ctx, info.IsDir())
+	case err == nil && !info.IsDir() && info.Mode()&0o111 != 0:
+		p.path, err = filepath.Abs(name)
+		return err
+	}
+	if path, err := exec.LookPath(name); err == nil {
+		p.path = path
+		return nil
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !strings.Contains(name, "/"):
+		return fmt.Errorf("%s: no such program in the current folder or in PATH", name)
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	case info.IsDir():
+		return fmt.Errorf("%s is a folder with no Go files: name a program or a Go package", name)
+	case filepath.Ext(name) == ".c":
+		return fmt.Errorf("%s is C source: compile it first, with rccecc -o prog %[1]s", name)
+	}
+	return fmt.Errorf("%s is not executable: try chmod +x %[1]s", name)
+}
+
+// explain says why the kernel would not execute a file that exists.
+func (p *Program) explain(errno syscall.Errno) error {
+	first := firstLine(p.path)
+	switch interpreter, script := strings.CutPrefix(first, "#!"); {
+	case script && strings.HasSuffix(first, "\r"):
+		return fmt.Errorf("%s has Windows line ends: save it with LF alone", p.name())
+	case strings.HasPrefix(first, "\uFEFF#!"):
+		return fmt.Errorf("%s starts with a byte order mark: save it without", p.name())
+	case script && errno == syscall.ENOENT:
+		return fmt.Errorf("%s: its interpreter %q does not exist", p.name(), strings.TrimSpace(interpreter))
+	case errno == syscall.ENOEXEC:
+		return fmt.Errorf("%s is not a program for this machine; a script starts with a line such as #!/bin/sh", p.name())
+	}
+	return fmt.Errorf("%s cannot be run: %w", p.name(), errno)
+}
+
+// firstLine returns the start of a file, or "" if it cannot be read.
+func firstLine(path string) string {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return ""
+	}
+	defer file.Close() //nolint:errcheck // only read
+	line, _ := bufio.NewReader(file).ReadSlice('\n')
+	return strings.TrimSuffix(string(line), "\n")
+}

@@ -1,0 +1,92 @@
+package job
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/tools/check"
+	"github.com/gorcce/gorcce/internal/tools/report"
+)
+
+// Result is how a run ended, and what it measured.
+type Result struct {
+	// Ran is false if the settings or the program were refused, or if the context
+	// had ended already. Then Err says so, and the fields below it may be empty.
+	Ran bool
+	Err error // what went wrong, findings aside
+
+	Spec    *spec.Spec // complete
+	Elapsed timing.Time
+	Energy  []float64 // joules for each voltage domain, under the virtual clock
+	// Later is the UEs that failed after the first, in a run that kept going.
+	Later []sched.Failure
+
+	Findings       []check.Finding
+	Trace          *report.Trace // nil unless an output is wanted
+	Stdout, Stderr Tail          // of a quiet job
+
+	outputs report.Outputs
+}
+
+// read takes what the chip knows of a run that has ended.
+func (r *Result) read(c *chip.Chip, ended error) {
+	board := c.Board()
+	r.Ran, r.Err, r.Elapsed = true, ended, board.Elapsed()
+	if r.Spec.Sim {
+		r.Energy = c.Model().Energy(r.Elapsed)
+	}
+	// To stop a run fails all of its UEs, which is no news.
+	if first := r.Failure(); first != nil && board.Stopped() == sched.NotStopped {
+		for rank := range r.Spec.UEs {
+			if rank != first.Rank && board.State(rank) == sched.Failed {
+				r.Later = append(r.Later, board.Failure(rank))
+			}
+		}
+	}
+}
+
+// Failure returns the first UE to fail, or nil.
+func (r *Result) Failure() *launch.FailureError {
+	failure, _ := errors.AsType[*launch.FailureError](r.Err)
+	return failure
+}
+
+// Status returns the exit status of a command that has made this run.
+func (r *Result) Status() int {
+	// A UE that fails after a finding most likely fails because of it.
+	if check.Errors(r.Findings) > 0 && (r.Err == nil || r.Failure() != nil) {
+		return launch.StatusFinding
+	}
+	if r.Ran {
+		return launch.Status(r.Err, launch.StatusFailed)
+	}
+	return launch.Status(r.Err, launch.StatusUsage)
+}
+
+// Save writes the job's outputs.
+func (r *Result) Save() error {
+	if r.Trace == nil {
+		return nil
+	}
+	return r.outputs.Write(r.Trace)
+}
+
+// Tail keeps the end of what is written to it: at least the last MiB.
+type Tail struct {
+	Kept    []byte
+	Dropped int // bytes before those
+}
+
+func (t *Tail) Write(p []byte) (int, error) {
+	const keep = 1 << 20
+	if t.Kept = append(t.Kept, p...); len(t.Kept) > 2*keep {
+		t.Dropped += len(t.Kept) - keep
+		t.Kept = slices.Clone(t.Kept[len(t.Kept)-keep:])
+	}
+	return len(p), nil
+}

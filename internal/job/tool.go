@@ -1,0 +1,40 @@
+package job
+
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/tools/check"
+	"github.com/gorcce/gorcce/internal/tools/report"
+)
+
+// Tool follows runs. It is called before each with the complete settings, and
+// returns what is to get that run's events, or nil if it needs none.
+type Tool func(*spec.Spec) (event.Consumer, Conclusion)
+
+// Conclusion is a tool's last step. It comes after the last event, however the
+// UEs ended, and while the chip can still be read.
+type Conclusion func(*chip.Chip, *Result)
+
+// tools returns the job's tools. Each sees in the result what the earlier ones have found.
+func (j *Job) tools() (tools []Tool) {
+	if j.Spec.Check {
+		tools = append(tools, j.checker)
+	}
+	if j.Outputs.Wanted() {
+		tools = append(tools, j.recorder)
+	}
+	return append(tools, j.Tools...)
+}
+
+func (j *Job) checker(s *spec.Spec) (event.Consumer, Conclusion) {
+	checker := check.New(s.UEs, j.Silence)
+	return checker, func(c *chip.Chip, r *Result) { r.Findings = checker.Finish(c.Texts(), r.Err) }
+}
+
+func (j *Job) recorder(s *spec.Spec) (event.Consumer, Conclusion) {
+	recorder := j.Outputs.Record(s)
+	return recorder, func(_ *chip.Chip, r *Result) {
+		r.Trace = recorder.Finish(&report.Ending{Command: j.Command, Elapsed: r.Elapsed, Err: r.Err, Findings: r.Findings})
+	}
+}
