@@ -1,0 +1,164 @@
+// Package space gives a Go UE's memory the addresses that it has on its core.
+//
+// The host's addresses will not do for a model of the caches. They differ from
+// run to run, and the collector reuses them at moments of its own choosing. So an
+// object gets its place when the UE first touches it, and keeps it while it lives:
+//
+//	0x0800_0000  package variables, as the linker laid them out
+//	0x4000_0000  heap objects, upwards in the order of their first use
+//	0xc000_0000  the stack, downwards
+package space
+
+import (
+	"maps"
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+	"weak"
+
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+)
+
+const (
+	staticMiddle cpu.Address = 0x0800_0000
+	heapStart    cpu.Address = 0x4000_0000
+	stackTop     cpu.Address = 0xc000_0000
+
+	pageSize = 4096
+	// Go packs objects up to this size together, with whichever came just before.
+	tinySize = 16
+)
+
+// landmark is a package variable, from which the others are measured.
+var landmark byte
+
+// Map is one UE's addresses. Only the goroutine that made it may use it.
+type Map struct {
+	// recent only saves time. Its pointers keep their objects alive, so that no other
+	// can take their host addresses; it lets go of them after each collection.
+	recent    [4096]extent
+	collected *atomic.Bool
+
+	objects map[uintptr]object // by host address
+	sweepAt int                // the number of objects at which the dead are dropped
+	pages   map[uintptr]cpu.Address
+	next    cpu.Address
+
+	stack     *Goroutine
+	stackBase uintptr // the depth that stands for stackTop
+	shared    func(host uintptr) bool
+}
+
+// extent is host memory that is contiguous on the core too.
+type extent struct {
+	host    unsafe.Pointer
+	size    uintptr
+	address cpu.Address
+}
+
+type object struct {
+	alive   weak.Pointer[byte]
+	address cpu.Address
+}
+
+// Hint makes the look-ups of one place in the program fast. Any value will do.
+type Hint uint16
+
+// New returns the map of a UE whose stack starts at its caller. shared tells the
+// memory that has no private address.
+func New(shared func(host uintptr) bool) *Map {
+	m := &Map{
+		objects: map[uintptr]object{}, pages: map[uintptr]cpu.Address{}, next: heapStart,
+		stack: Current(), shared: shared, collected: new(atomic.Bool),
+	}
+	var here byte
+	m.stackBase = m.stack.high - uintptr(unsafe.Pointer(&here))
+	m.collected.Store(true)
+	return m
+}
+
+// Guess is Of, if p lies in the same object as the last time.
+func (m *Map) Guess(p unsafe.Pointer, h Hint) (_ cpu.Address, right bool) {
+	e := &m.recent[int(h)%len(m.recent)]
+	offset := uintptr(p) - uintptr(e.host)
+	return e.address + cpu.Address(offset), offset < e.size
+}
+
+// Of returns the core's address for p, unless it is in memory that UEs share.
+// It does not make what p points to escape to the heap.
+func (m *Map) Of(p unsafe.Pointer, h *Hint) (_ cpu.Address, private bool) {
+	// A stack moves only during a call, and there is none between these two reads.
+	if depth := m.stack.high - uintptr(p); depth <= m.stack.high-m.stack.low {
+		return stackTop - cpu.Address(depth-m.stackBase), true
+	}
+	for _, *h = range [...]Hint{Hint(uintptr(p) >> 9), Hint(uintptr(p) >> 3)} {
+		if a, right := m.Guess(p, *h); right {
+			return a, true
+		}
+	}
+	e, private := m.find(uintptr(p))
+	runtime.KeepAlive(p)
+	if !private {
+		return 0, false
+	}
+	if m.collected.Swap(false) {
+		clear(m.recent[:])
+		runtime.AddCleanup(new(*byte), func(b *atomic.Bool) { b.Store(true) }, m.collected)
+	}
+	if e.size >= 256 { // it is alone, or nearly, in its 512 bytes
+		*h = Hint(uintptr(p) >> 9)
+	}
+	m.recent[int(*h)%len(m.recent)] = e
+	return m.Guess(p, *h)
+}
+
+func (m *Map) find(host uintptr) (_ extent, private bool) {
+	base, size := heapObject(host)
+	switch {
+	case size > tinySize:
+		return extent{pointer(base), size, m.object(base, size)}, true
+	case size > 0: // its neighbours are a matter of chance, so each word goes by itself
+		return extent{pointer(host), 1, m.object(host, 8)}, true
+	case m.shared(host):
+		return extent{}, false
+	}
+	page := host &^ (pageSize - 1)
+	return extent{pointer(page), pageSize, m.page(page)}, true
+}
+
+func (m *Map) object(host, size uintptr) cpu.Address {
+	if o, known := m.objects[host]; known && o.alive.Value() != nil {
+		return o.address
+	}
+	if len(m.objects) >= m.sweepAt {
+		maps.DeleteFunc(m.objects, func(_ uintptr, o object) bool { return o.alive.Value() == nil })
+		m.sweepAt = 2*len(m.objects) + 1024
+	}
+	o := object{weak.Make((*byte)(pointer(host))), m.take(size)}
+	m.objects[host] = o
+	return o.address
+}
+
+// page places memory that is not the collector's: the program's own image, or a mapping.
+func (m *Map) page(host uintptr) cpu.Address {
+	const reach = 1 << 30
+	if distance := host - uintptr(unsafe.Pointer(&landmark))&^(pageSize-1); distance+reach < 2*reach {
+		return staticMiddle + cpu.Address(distance)
+	}
+	if _, known := m.pages[host]; !known {
+		m.pages[host] = m.take(pageSize)
+	}
+	return m.pages[host]
+}
+
+// take returns fresh addresses, aligned as Go's allocator would. After 4 GiB they
+// come round again, when no cache remembers them.
+func (m *Map) take(size uintptr) cpu.Address {
+	align := cpu.Address(min(size&-size, pageSize))
+	start := (m.next + align - 1) &^ (align - 1)
+	m.next = start + cpu.Address(size)
+	return start
+}
+
+// pointer is for an address that is not on a stack, and that the caller keeps alive.
+func pointer(host uintptr) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&host)) }
