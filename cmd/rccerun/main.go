@@ -19,6 +19,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/host/child"
 	"github.com/gorcce/gorcce/internal/job"
 	"github.com/gorcce/gorcce/internal/job/program"
 	"github.com/gorcce/gorcce/internal/run/launch"
@@ -56,7 +57,7 @@ func execute(args []string) int {
 	if c.savedTrace != "" {
 		return c.redraw()
 	}
-	defer process.AdoptOrphans()()
+	defer child.AdoptOrphans()()
 	defer c.program.Close()
 	if err := c.prepare(); err != nil {
 		return c.refuse(err)

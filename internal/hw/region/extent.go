@@ -2,8 +2,9 @@ package region
 
 import (
 	"fmt"
+	"os"
 
-	"github.com/edsrzf/mmap-go"
+	"github.com/gorcce/gorcce/internal/host/memory"
 )
 
 // Extent is a stretch of the shared file. It means the same in every process,
@@ -12,20 +13,20 @@ type Extent struct{ Offset, Size int64 }
 
 // view is this process's mapping of an extent.
 type view struct {
-	mem   mmap.MMap
+	mem   []byte
 	users int
 	lent  bool // the user's program may hold slices of it
 }
 
 // Reserve returns a fresh extent of zeros. It costs memory only where touched.
 func (r *Region) Reserve(size int64) (Extent, error) {
-	if size < 1 || size > fileSize {
-		return Extent{}, fmt.Errorf("%d bytes of off-chip memory: the size must be from 1 to %d", size, int64(fileSize))
+	if size < 1 || size > maxSize {
+		return Extent{}, fmt.Errorf("%d bytes of off-chip memory: the size must be from 1 to %d", size, int64(maxSize))
 	}
 	whole := roundUp(size, granule)
 	end := r.head.end.Add(whole)
-	if end > fileSize {
-		return Extent{}, fmt.Errorf("a run may reserve %d bytes of off-chip memory in all", int64(fileSize))
+	if end > maxSize {
+		return Extent{}, fmt.Errorf("a run may reserve %d bytes of off-chip memory in all", int64(maxSize))
 	}
 	return Extent{Offset: end - whole, Size: size}, nil
 }
@@ -37,7 +38,7 @@ func (r *Region) Map(e Extent, lend bool) ([]byte, error) {
 	defer r.mu.Unlock()
 	v := r.views[e]
 	if v == nil {
-		mem, err := mmap.MapRegion(r.file, int(e.Size), mmap.RDWR, 0, e.Offset)
+		mem, err := mapExtent(r.file, e)
 		if err != nil {
 			return nil, fmt.Errorf("mapping %d bytes of off-chip memory: %w", e.Size, err)
 		}
@@ -48,6 +49,34 @@ func (r *Region) Map(e Extent, lend bool) ([]byte, error) {
 	v.lent = v.lent || lend
 	return v.mem, nil
 }
+
+// mapExtent first makes the file long enough, which Reserve leaves undone: many
+// runs never map their pool of shared memory.
+func mapExtent(file *os.File, e Extent) ([]byte, error) {
+	if err := memory.Grow(file, e.Offset+e.Size); err != nil {
+		return nil, err
+	}
+	return memory.Map(file, e.Offset, e.Size)
+}
+
+// MapAt maps an extent at a chosen address, for as long as the process lives. It
+// fails if something else is there.
+func (r *Region) MapAt(e Extent, address uintptr) ([]byte, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := memory.Grow(r.file, e.Offset+e.Size); err != nil {
+		return nil, err
+	}
+	return memory.MapAt(r.file, e.Offset, e.Size, address)
+}
+
+// MapPrivateAt is MapAt for size zero bytes that no other process sees.
+func MapPrivateAt(size int64, address uintptr) ([]byte, error) {
+	return memory.MapAt(nil, 0, size, address)
+}
+
+// HostMemory returns the bytes of memory that the host has.
+func HostMemory() (int64, error) { return memory.Total() }
 
 // Unmap undoes one Map.
 func (r *Region) Unmap(e Extent) error {
@@ -63,15 +92,12 @@ func (r *Region) Unmap(e Extent) error {
 
 // Discard gives an extent's memory back to the host.
 func (r *Region) Discard(e Extent) error {
-	return punchHole(r.file, e.Offset, roundUp(e.Size, granule))
+	return memory.Discard(r.file, e.Offset, roundUp(e.Size, granule))
 }
 
-// unmap lets go of the file. Nobody can tell when a program has dropped its
-// last slice of mapped memory, so lent addresses become untouched private pages:
-// they cost no memory, and a late access is harmless instead of fatal.
 func (v *view) unmap() error {
 	if v.lent {
-		return blankOut(v.mem)
+		return memory.Retire(v.mem)
 	}
-	return v.mem.Unmap()
+	return memory.Unmap(v.mem)
 }

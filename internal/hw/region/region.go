@@ -17,7 +17,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/edsrzf/mmap-go"
+	"github.com/gorcce/gorcce/internal/host/memory"
 )
 
 const (
@@ -28,9 +28,9 @@ const (
 	// fetched in pairs. Words that different UEs write are kept this far apart.
 	HostLine = 128
 
-	magic    = 0x6563_6372_6f67 // "gorcce"
-	granule  = 64 << 10         // a multiple of every host's page size
-	fileSize = 1 << 46          // sparse: only touched pages exist
+	magic   = 0x6563_6372_6f67 // "gorcce"
+	granule = 64 << 10         // a multiple of every host's page size
+	maxSize = 1 << 46          // of the file, which is as long as what has been mapped
 )
 
 // ErrVersion means that the region was made by another version of gorcce.
@@ -49,7 +49,7 @@ type preamble struct {
 // Region is one process's view of the shared file.
 type Region struct {
 	file   *os.File
-	mem    mmap.MMap
+	mem    []byte
 	head   *preamble
 	carved int
 
@@ -60,12 +60,9 @@ type Region struct {
 // Create makes a region with room to carve size bytes, and stores the settings
 // for those who attach.
 func Create(settings []byte, size int) (*Region, error) {
-	file, err := unnamedFile()
+	file, err := memory.NewFile()
 	if err != nil {
 		return nil, fmt.Errorf("creating the chip's memory: %w", err)
-	}
-	if err := file.Truncate(fileSize); err != nil {
-		return nil, errors.Join(fmt.Errorf("sizing the chip's memory: %w", err), file.Close())
 	}
 	mapped := roundUp(int64(2*HostLine+len(settings)+size), granule)
 	r, err := mapFile(file, mapped)
@@ -100,7 +97,7 @@ func Attach(file *os.File) (*Region, []byte, error) {
 }
 
 func mapFile(file *os.File, size int64) (*Region, error) {
-	mem, err := mmap.MapRegion(file, int(size), mmap.RDWR, 0, 0)
+	mem, err := mapExtent(file, Extent{Size: size})
 	if err != nil {
 		return nil, fmt.Errorf("mapping the chip's memory: %w", err)
 	}
@@ -130,7 +127,7 @@ func (r *Region) Close() error {
 	for _, v := range r.views {
 		err = errors.Join(err, v.unmap())
 	}
-	return errors.Join(err, r.mem.Unmap(), r.file.Close())
+	return errors.Join(err, memory.Unmap(r.mem), r.file.Close())
 }
 
 func roundUp(n, unit int64) int64 { return (n + unit - 1) / unit * unit }

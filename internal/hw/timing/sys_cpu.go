@@ -1,12 +1,6 @@
 package timing
 
-import "golang.org/x/sys/unix"
+import "github.com/gorcce/gorcce/internal/host/clock"
 
 // ThreadCPU returns the CPU time that the host has given the calling thread, in nanoseconds.
-func ThreadCPU() int64 {
-	var used unix.Timespec
-	if err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &used); err != nil {
-		panic("the host has no CPU clock for threads: " + err.Error())
-	}
-	return used.Nano()
-}
+func ThreadCPU() int64 { return int64(clock.ThreadCPU()) }

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/host/child"
 	"github.com/gorcce/gorcce/internal/run/process"
 )
 
@@ -45,24 +46,25 @@ func (p *Program) Close() {
 func (p *Program) Find(ctx context.Context) error {
 	name := p.name()
 	info, err := os.Stat(name)
-	switch {
-	case err == nil && (info.IsDir() && len(goFiles(name)) > 0 || !info.IsDir() && filepath.Ext(name) == ".go"):
+	if err == nil && (info.IsDir() && len(goFiles(name)) > 0 || !info.IsDir() && filepath.Ext(name) == ".go") {
 		return p.build(ctx, info.IsDir())
-	case err == nil && !info.IsDir() && info.Mode()&0o111 != 0:
-		p.path, err = filepath.Abs(name)
-		return err
 	}
-	if path, err := exec.LookPath(name); err == nil {
-		p.path = path
-		return nil
+	here, _ := filepath.Abs(name) // if the current folder is gone, nothing is found in it
+	for _, candidate := range []string{here, name} {
+		if path, err := exec.LookPath(candidate); err == nil { // which adds .exe, if that is needed
+			p.path = path
+			return nil
+		}
 	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && !strings.Contains(name, "/"):
+	case errors.Is(err, fs.ErrNotExist) && filepath.Base(name) == name:
 		return fmt.Errorf("%s: no such program in the current folder or in PATH", name)
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, errors.Unwrap(err))
 	case info.IsDir():
 		return fmt.Errorf("%s is a folder with no Go files: name a program or a Go package", name)
+	case child.Suffix != "":
+		return fmt.Errorf("%s is neither Go source nor a %s file; C programs and scripts need WSL", name, child.Suffix)
 	case filepath.Ext(name) == ".c":
 		return fmt.Errorf("%s is C source: compile it first, with rccecc -o prog %[1]s", name)
 	}

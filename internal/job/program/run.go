@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gorcce/gorcce/internal/host/child"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/job"
 	"github.com/gorcce/gorcce/internal/run/process"
@@ -28,7 +29,7 @@ func (p *Program) Run(ctx context.Context, on *job.Stage) error {
 // unfit explains an error that means that the program cannot be run, and is nil
 // for any other.
 func (p *Program) unfit(err error) error {
-	if start, ok := errors.AsType[*process.StartError](err); ok {
+	if start, ok := errors.AsType[*child.StartError](err); ok {
 		return p.explain(start.Errno)
 	}
 	if host, ok := errors.AsType[*process.HostError](err); ok && !host.Hosted {

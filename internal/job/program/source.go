@@ -10,9 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 
-	"github.com/gorcce/gorcce/internal/run/process"
+	"github.com/gorcce/gorcce/internal/host/child"
 )
 
 const modulePath = "github.com/gorcce/gorcce"
@@ -34,12 +33,12 @@ func (p *Program) build(ctx context.Context, isPackage bool) error {
 	if err != nil {
 		return err
 	}
-	dir, remove, err := process.TempDir()
+	dir, remove, err := child.TempDir()
 	if err != nil {
 		return fmt.Errorf("making a folder to build %s in: %w", p.name(), err)
 	}
 	p.tidy = remove
-	group, err := process.NewGroup()
+	group, err := child.NewGroup()
 	if err != nil {
 		return err
 	}
@@ -48,7 +47,7 @@ func (p *Program) build(ctx context.Context, isPackage bool) error {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return err
 	}
-	p.path = filepath.Join(dir, strings.TrimSuffix(filepath.Base(source), ".go"))
+	p.path = filepath.Join(dir, strings.TrimSuffix(filepath.Base(source), ".go")+child.Suffix)
 	// Source is built in its own module, or else in that of the current folder, or
 	// else in the installed library's.
 	root, sources := moduleRoot(source), []string{source}
@@ -67,9 +66,7 @@ func (p *Program) build(ctx context.Context, isPackage bool) error {
 	}
 	compiler.Args = append(compiler.Args, sources...)
 	compiler.Env = append(compiler.Environ(), "GOTMPDIR="+dir, "TMPDIR="+dir)
-	compiler.SysProcAttr = group.Attr()
-	compiler.Cancel = func() error { return syscall.Kill(-compiler.SysProcAttr.Pgid, syscall.SIGKILL) }
-	output, err := compiler.CombinedOutput()
+	output, err := group.Run(compiler)
 	if err == nil {
 		return nil
 	}
@@ -93,8 +90,11 @@ func lacksVendor(ctx context.Context, dir string) bool {
 
 // withoutFolder shortens the names of dir's files, as go prints them when it runs in from.
 func withoutFolder(complaint, dir, from string) string {
-	relative, _ := filepath.Rel(from, dir) // both are absolute
-	return strings.NewReplacer(relative+"/", "", dir+"/", "").Replace(complaint)
+	const separator = string(filepath.Separator)
+	if relative, err := filepath.Rel(from, dir); err == nil { // or else they are on different drives
+		complaint = strings.ReplaceAll(complaint, relative+separator, "")
+	}
+	return strings.ReplaceAll(complaint, dir+separator, "")
 }
 
 // buildError replaces go's advice to fetch gorcce, which is not published.

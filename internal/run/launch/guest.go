@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"syscall"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/host/cpus"
+	"github.com/gorcce/gorcce/internal/host/inherit"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // ErrNoLauncher means that the program was not started by rccerun.
-var ErrNoLauncher = errors.New("not started by rccerun")
+var ErrNoLauncher = inherit.ErrNothing
 
 // Guest is a program's side of rccerun: the chip that it has inherited.
 type Guest struct {
@@ -30,15 +30,15 @@ type Guest struct {
 // Join attaches to the chip that rccerun has made. If the error is
 // region.ErrVersion, rccerun reports it, and the program should exit in silence.
 func Join() (*Guest, error) {
-	fds, err := inherit()
+	legacy, err := inherit.Take()
 	if err != nil {
 		return nil, err
 	}
-	c, err := chip.Attach(os.NewFile(uintptr(fds[ChipFD]), "chip"))
+	c, err := chip.Attach(legacy.Chip)
 	if err != nil {
 		return nil, err
 	}
-	go dieWithLauncher(fds[LifelineFD])
+	go legacy.DieWithLauncher()
 	g := &Guest{Chip: c, Rank: sched.Nobody}
 	if c.Spec().Processes {
 		text := os.Getenv(spec.EnvRank)
@@ -46,7 +46,7 @@ func Join() (*Guest, error) {
 			return nil, fmt.Errorf("%s=%q is not a rank; only rccerun should set it", spec.EnvRank, text)
 		}
 		if c.Spec().Sim {
-			g.outlet = NewOutlet(c.Board(), fds[StdoutFD], fds[StderrFD])
+			g.outlet = NewOutlet(c.Board(), legacy.Stdout, legacy.Stderr)
 			g.huddle = cpus.Huddle(&region.Carve[cpus.Gathering](c.Region(), 1)[0], c.Board().Epoch(), c.Spec().UEs)
 		}
 	}
@@ -54,20 +54,6 @@ func Join() (*Guest, error) {
 		return nil, errors.New("another program has already been this UE: a wrapper may start only one; use a second rccerun for the next")
 	}
 	return g, nil
-}
-
-// dieWithLauncher ends a UE that rccerun's signals cannot reach, because a
-// wrapper such as timeout or a debugger has moved it to another process group.
-func dieWithLauncher(lifeline int) {
-	for {
-		n, err := syscall.Read(lifeline, make([]byte, 1))
-		if n == 0 && err == nil {
-			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL) // a process may always signal itself
-		}
-		if !errors.Is(err, syscall.EINTR) {
-			return
-		}
-	}
 }
 
 // Drain keeps the output of process UEs in order under the virtual clock: it

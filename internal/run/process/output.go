@@ -1,15 +1,13 @@
 package process
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/gorcce/gorcce/internal/host/pipe"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 )
 
@@ -26,7 +24,7 @@ type output struct {
 	notes     chan string // the launcher's own lines
 	childless atomic.Bool // every child has ended
 	closing   atomic.Bool // nobody is left to write: take what there is, and end
-	wakeup    pipe
+	poller    *pipe.Poller
 	broken    chan error    // receives the first failed write
 	ended     chan struct{} // closed when the pump has written everything
 	progress  atomic.Int64  // counts the pump's rounds
@@ -39,23 +37,24 @@ type output struct {
 
 // source is the output of one child.
 type source struct {
-	pipes      []*pipe     // one for each stream
+	pipes      []*conduit  // one for each stream
 	gone       atomic.Bool // the child has ended
 	neverBegan atomic.Bool // it ended without entering the library
 }
 
-type pipe struct {
-	reader, writer int
+// conduit is the pipe from one child to one stream.
+type conduit struct {
+	reader, writer pipe.End
 	author         *author
 	dry            bool // all writers have closed it, and it is empty
 }
 
-func (s *source) stdout() *pipe { return s.pipes[0] }
-func (s *source) stderr() *pipe { return s.pipes[len(s.pipes)-1] }
+func (s *source) stdout() *conduit { return s.pipes[0] }
+func (s *source) stderr() *conduit { return s.pipes[len(s.pipes)-1] }
 
 func (s *source) closeWriters() {
 	for _, p := range s.pipes {
-		closeFD(&p.writer)
+		p.writer.Close()
 	}
 }
 
@@ -72,10 +71,9 @@ func newOutput(job *Job, children int) (o *output, err error) {
 		o.streams = append(o.streams, &stream{to: job.Stderr, timeless: settings.Sim})
 	}
 	o.launcher = o.stderr().newAuthor("", true)
-	if o.wakeup.reader, o.wakeup.writer, err = openPipe(); err != nil {
+	if o.poller, err = pipe.NewPoller(); err != nil {
 		return nil, err
 	}
-	err = unix.SetNonblock(o.wakeup.writer, true)
 	for rank := 0; rank < children && err == nil; rank++ {
 		err = o.addSource(rank)
 	}
@@ -93,11 +91,11 @@ func (o *output) addSource(rank int) error {
 		tag = fmt.Sprintf("[%d] ", rank)
 	}
 	for _, s := range o.streams {
-		reader, writer, err := openPipe()
+		reader, writer, err := pipe.Open()
 		if err != nil {
-			return err
+			return fmt.Errorf("making a pipe for the UEs' output: %w; raise ulimit -n, or use -mode goroutine", err)
 		}
-		src.pipes = append(src.pipes, &pipe{reader: reader, writer: writer, author: s.newAuthor(tag, rank == 0)})
+		src.pipes = append(src.pipes, &conduit{reader: reader, writer: writer, author: s.newAuthor(tag, rank == 0)})
 	}
 	return nil
 }
@@ -117,17 +115,16 @@ func (o *output) stderr() *stream { return o.streams[len(o.streams)-1] }
 
 // close frees the pipes, once the pump has ended.
 func (o *output) close() {
-	closeFD(&o.wakeup.reader)
-	closeFD(&o.wakeup.writer)
+	o.poller.Close()
 	for _, src := range o.sources {
 		src.closeWriters()
 		for _, p := range src.pipes {
-			closeFD(&p.reader)
+			p.reader.Close()
 		}
 	}
 }
 
-func (o *output) wake() { _, _ = unix.Write(o.wakeup.writer, []byte{0}) } // if full, it is awake
+func (o *output) wake() { o.poller.Wake() }
 
 // say prints lines of the launcher's between those of the UEs.
 func (o *output) say(text string) {
@@ -141,9 +138,9 @@ func (o *output) say(text string) {
 // pump runs until the children are gone and their pipes dry, or closing is set.
 func (o *output) pump() {
 	defer close(o.ended)
-	var polled []unix.PollFd
+	var polled []pipe.End
 	var ranks []int
-	var pipes []*pipe
+	var pipes []*conduit
 	for !o.closing.Load() {
 		o.advance()
 		pause := o.flush()
@@ -153,7 +150,7 @@ func (o *output) pump() {
 			for _, p := range src.pipes {
 				open = open || !p.dry
 				if !p.dry && o.hasFloor(rank) {
-					polled = append(polled, unix.PollFd{Fd: int32(p.reader), Events: unix.POLLIN})
+					polled = append(polled, p.reader)
 					ranks, pipes = append(ranks, rank), append(pipes, p)
 				}
 			}
@@ -161,18 +158,11 @@ func (o *output) pump() {
 		if !open && o.childless.Load() {
 			break
 		}
-		polled = append(polled, unix.PollFd{Fd: int32(o.wakeup.reader), Events: unix.POLLIN})
-		if _, err := unix.Poll(polled, pause); err != nil {
-			continue // a signal came
-		}
-		for i, p := range pipes {
-			if polled[i].Revents != 0 && o.hasFloor(ranks[i]) {
-				o.read(p)
+		o.poller.Wait(polled, pause, func(i int) {
+			if o.hasFloor(ranks[i]) {
+				o.read(pipes[i])
 			}
-		}
-		if polled[len(pipes)].Revents != 0 {
-			_, _ = unix.Read(o.wakeup.reader, o.buffer)
-		}
+		})
 	}
 	for _, src := range o.sources {
 		o.exhaust(src)
@@ -182,21 +172,14 @@ func (o *output) pump() {
 }
 
 // read takes what a pipe holds, and reports whether there may be more.
-func (o *output) read(p *pipe) bool {
-	n, err := unix.Read(p.reader, o.buffer)
-	switch {
-	case n > 0:
+func (o *output) read(p *conduit) bool {
+	var n int
+	if n, p.dry = p.reader.Take(o.buffer); n > 0 {
 		p.author.write(o.buffer[:n], time.Now())
-	case errors.Is(err, unix.EINTR):
-	case errors.Is(err, unix.EAGAIN):
-		return false
-	default:
-		p.dry = true
-		if !o.inTurns { // in turns, the moment at which a process ends must not show
-			p.author.finish(time.Now())
-		}
+	} else if p.dry && !o.inTurns { // in turns, the moment at which a process ends must not show
+		p.author.finish(time.Now())
 	}
-	return !p.dry
+	return n > 0
 }
 
 // exhaust takes what a child has written so far. It stops after the most that a

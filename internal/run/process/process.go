@@ -1,9 +1,9 @@
 // Package process runs a program as the UEs of a chip: one process for each, or
 // one that hosts them all as goroutines.
 //
-// This file is the life of a run. verdict.go says why it ended, group.go sees that
-// nothing outlives it, output.go and lines.go carry what it prints, and floor.go
-// orders that under the virtual clock.
+// This file is the life of a run. start.go starts its processes, verdict.go says
+// why it ended, output.go and lines.go carry what it prints, and floor.go orders
+// that under the virtual clock.
 package process
 
 import (
@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/host/child"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/sched"
@@ -53,21 +54,21 @@ type run struct {
 	*Job
 	spec       *spec.Spec
 	board      *sched.Board
-	group      *Group
+	group      *child.Group
 	output     *output
 	supervisor *launch.Supervisor
 
-	pids  map[int]int // of the living children, by rank
-	exits chan exit
-	cause error // why the launcher ended the run, if it did
+	living map[int]child.Process // by rank
+	exits  chan exit
+	cause  error // why the launcher ended the run, if it did
 
 	ending             bool
 	terminate, execute <-chan time.Time // when to send SIGTERM, and SIGKILL
 }
 
 type exit struct {
-	rank   int
-	status syscall.WaitStatus
+	rank int
+	child.Exit
 }
 
 // Run runs the job, and returns when its processes are gone and their output has
@@ -75,19 +76,19 @@ type exit struct {
 // SIGUSR1 and SIGUSR2 are passed on.
 //
 // The error is what came first: a *launch.FailureError, *launch.StuckError,
-// *HostError, *TimeoutError, *StartError or *OutputError, region.ErrVersion, or
+// *HostError, *TimeoutError, *child.StartError or *OutputError, region.ErrVersion, or
 // the context's cause.
 func Run(ctx context.Context, job *Job) error {
-	runtime.LockOSThread() // see adapt
+	runtime.LockOSThread() // for Group.Start
 	defer runtime.UnlockOSThread()
-	r := &run{Job: job, spec: job.Chip.Spec(), board: job.Chip.Board(), pids: map[int]int{}}
+	r := &run{Job: job, spec: job.Chip.Spec(), board: job.Chip.Board(), living: map[int]child.Process{}}
 	children := 1
 	if r.spec.Processes {
 		children = r.spec.UEs
 	}
 	r.exits = make(chan exit, children)
 	var err error
-	if r.group, err = NewGroup(); err != nil {
+	if r.group, err = child.NewGroup(); err != nil {
 		return err
 	}
 	if r.output, err = newOutput(job, children); err != nil {
@@ -95,7 +96,7 @@ func Run(ctx context.Context, job *Job) error {
 		return err
 	}
 	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2)
+	signal.Notify(signals, append(child.UserSignals(), syscall.SIGQUIT)...)
 	defer signal.Stop(signals)
 	var timeout <-chan time.Time
 	if job.Timeout > 0 {
@@ -113,7 +114,7 @@ func Run(ctx context.Context, job *Job) error {
 
 func (r *run) startAll(ctx context.Context) {
 	defer func() {
-		for _, src := range r.output.sources[len(r.pids):] { // those that were never started
+		for _, src := range r.output.sources[len(r.living):] { // those that were never started
 			src.closeWriters()
 			src.gone.Store(true)
 		}
@@ -124,26 +125,26 @@ func (r *run) startAll(ctx context.Context) {
 		return
 	}
 	defer null.Close() //nolint:errcheck // only read
-	starter := r.newStarter(null)
+	command := r.command(null)
 	for rank := range r.output.sources {
 		if ctx.Err() != nil {
 			r.abort(context.Cause(ctx))
 			return
 		}
-		pid, err := starter.start(rank)
+		p, err := r.start(command, rank)
 		if err != nil {
 			r.abort(err)
 			return
 		}
-		r.pids[rank] = pid
-		go func() { r.exits <- exit{rank, r.reap(rank, pid)} }()
+		r.living[rank] = p
+		go func() { r.exits <- exit{rank, r.reap(rank, p)} }()
 	}
 }
 
 // reap waits for a child. If it has died in its turn, what it printed last comes
 // before whatever the next UE prints.
-func (r *run) reap(rank, pid int) syscall.WaitStatus {
-	status := await(pid)
+func (r *run) reap(rank int, p child.Process) child.Exit {
+	status := p.Wait()
 	if src := r.output.sources[rank]; r.output.inTurns && r.board.State(rank) == sched.Running {
 		launch.NewOutlet(r.board, src.stdout().reader, src.stderr().reader).Drain(rank)
 	}
@@ -153,7 +154,7 @@ func (r *run) reap(rank, pid int) syscall.WaitStatus {
 // attend handles whatever happens until the last child has ended.
 func (r *run) attend(ctx context.Context, signals <-chan os.Signal, timeout <-chan time.Time) {
 	cancelled, stopped, broken, hurry := ctx.Done(), r.supervisor.Stopped(), r.output.broken, r.Hurry
-	for len(r.pids) > 0 {
+	for len(r.living) > 0 {
 		select {
 		case e := <-r.exits:
 			r.record(e)
@@ -186,8 +187,8 @@ func (r *run) attend(ctx context.Context, signals <-chan os.Signal, timeout <-ch
 
 // record puts the end of a child on the board.
 func (r *run) record(e exit) {
-	delete(r.pids, e.rank)
-	status, message := describe(e.status)
+	delete(r.living, e.rank)
+	status, message := e.Status, e.Message
 	src := r.output.sources[e.rank]
 	src.neverBegan.Store(r.board.State(e.rank) == sched.Starting)
 	switch {
@@ -249,9 +250,9 @@ func (r *run) kill() {
 
 // signal reaches every child, and whatever they have started.
 func (r *run) signal(sig syscall.Signal) {
-	r.group.signal(sig)
-	for _, pid := range r.pids {
-		signalStray(pid, sig)
+	r.group.Signal(sig)
+	for _, p := range r.living {
+		p.SignalStray(sig)
 	}
 }
 

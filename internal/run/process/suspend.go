@@ -1,10 +1,10 @@
 package process
 
 import (
-	"os"
-	"os/signal"
 	"sync"
 	"syscall"
+
+	"github.com/gorcce/gorcce/internal/host/child"
 )
 
 // JobControl makes Ctrl-Z and fg act on the UEs as well as on the launcher. The
@@ -18,27 +18,18 @@ type JobControl struct {
 // process's life. All of its jobs share the result.
 func NewJobControl() *JobControl {
 	c := &JobControl{runs: map[*run]bool{}}
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, syscall.SIGTSTP, syscall.SIGCONT)
-	go func() {
-		for sig := range signals {
-			c.relay(sig.(syscall.Signal))
-		}
-	}()
+	child.OnJobControl(c.relay)
 	return c
 }
 
-func (c *JobControl) relay(sig syscall.Signal) {
+func (c *JobControl) relay(sig syscall.Signal, stopping bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for r := range c.runs {
-		r.group.signal(sig)
-		if r.spec.Sim && sig == syscall.SIGTSTP {
+		r.group.Signal(sig)
+		if r.spec.Sim && stopping {
 			r.board.Reprieve(r.board.Holder()) // or the pause would count against it
 		}
-	}
-	if sig == syscall.SIGTSTP {
-		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // a process may always signal itself
 	}
 }
 

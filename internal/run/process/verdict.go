@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/host/pipe"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/run/launch"
 )
@@ -51,7 +52,7 @@ type OutputError struct{ Err error }
 func (e *OutputError) Error() string { return "the program's output is lost: " + e.Err.Error() }
 
 // Unread reports whether a reader such as head has merely seen enough.
-func (e *OutputError) Unread() bool { return errors.Is(e.Err, syscall.EPIPE) }
+func (e *OutputError) Unread() bool { return pipe.Unread(e.Err) }
 
 // ExitStatus returns what the program would have had by itself.
 func (e *OutputError) ExitStatus() int {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -26,6 +27,9 @@ func main() {
 		fmt.Printf("before RCCE %s\n", os.Getenv("RCCE_RANK"))
 	case "stale":
 		changeLayoutVersion()
+	case "again":
+		again()
+		return
 	}
 	rcce.Main(map[string]func(*rcce.UE) error{
 		"nothing": func(*rcce.UE) error { return nil },
@@ -42,6 +46,18 @@ func changeLayoutVersion() {
 	fd, _ := strconv.Atoi(os.Getenv("RCCE_CHIP_FD"))
 	if _, err := syscall.Pwrite(fd, []byte{0xff}, versionOffset); err != nil {
 		panic(err)
+	}
+}
+
+// again makes many runs that each take all of the shared memory.
+func again() {
+	for range number() {
+		if _, err := rcce.Run(context.Background(), rcce.Config{UEs: 1}, func(ue *rcce.UE) error {
+			_, err := rcce.Shmalloc[byte](ue, 64<<20)
+			return err
+		}); err != nil {
+			panic(err)
+		}
 	}
 }
 

@@ -1,4 +1,6 @@
-package process
+//go:build unix
+
+package child
 
 import (
 	"errors"
@@ -52,14 +54,23 @@ func NewGroup() (*Group, error) {
 
 func (g *Group) id() int { return g.guard.shell.Process.Pid }
 
-// Attr returns the attributes that start a process in the group.
-func (g *Group) Attr() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true, Pgid: g.id()} }
+// attr returns the attributes that start a process in the group.
+func (g *Group) attr() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true, Pgid: g.id()} }
 
-func (g *Group) signal(sig syscall.Signal) { _ = syscall.Kill(-g.id(), sig) } // fails only if all are gone
+// Signal reaches every member.
+func (g *Group) Signal(sig syscall.Signal) { _ = syscall.Kill(-g.id(), sig) } // fails only if all are gone
+
+// Run runs a command of exec.CommandContext in the group, and returns all that it
+// prints. The end of its context kills the whole group.
+func (g *Group) Run(cmd *exec.Cmd) ([]byte, error) {
+	cmd.SysProcAttr = g.attr()
+	cmd.Cancel = func() error { return syscall.Kill(-g.id(), syscall.SIGKILL) }
+	return cmd.CombinedOutput()
+}
 
 // Close kills what is left of the group.
 func (g *Group) Close() {
-	g.signal(syscall.SIGKILL)
+	g.Signal(syscall.SIGKILL)
 	g.guard.release()
 }
 

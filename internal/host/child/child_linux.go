@@ -1,4 +1,4 @@
-package process
+package child
 
 import (
 	"os"
@@ -14,7 +14,7 @@ import (
 // adapt adds what only Linux offers to the attributes of a UE.
 func adapt(attr *syscall.SysProcAttr, readsTerminal bool) {
 	// This reaches a child that has left the group. It follows the thread that
-	// starts the child, which is why Run keeps to one.
+	// starts the child, which is why Start needs that to last.
 	attr.Pdeathsig = syscall.SIGKILL
 	// Only the foreground group may read its controlling terminal, and that group
 	// is the launcher's. A process that gives the terminal up is free of the rule.
@@ -34,7 +34,7 @@ func AdoptOrphans() (sweep func()) {
 			more = false
 			for _, pid := range children() {
 				if !slices.Contains(spared, pid) && unix.Kill(pid, unix.SIGKILL) == nil {
-					await(pid) // which hands its children to us
+					Process{pid}.Wait() // which hands its children to us
 					more = true
 				}
 			}

@@ -1,0 +1,33 @@
+// Package child starts and signals the processes of a run, and sees that none
+// outlives it. They are a process group on Unix, and a job object on Windows.
+package child
+
+import (
+	"os"
+	"syscall"
+
+	"github.com/gorcce/gorcce/internal/host/pipe"
+)
+
+// Command is a process to start, with what package inherit will find in it.
+type Command struct {
+	Path           string
+	Args, Env      []string
+	Stdin          *os.File
+	Stdout, Stderr pipe.End
+
+	Chip    *os.File
+	Readers []pipe.End // the other ends of Stdout and Stderr, if it is to watch them
+}
+
+// StartError means that the program could not be executed, and not that the host
+// is short of something.
+type StartError struct{ Errno syscall.Errno }
+
+func (e *StartError) Error() string { return e.Errno.Error() }
+
+// Exit is how a process ended.
+type Exit struct {
+	Status  int    // as a shell would give it
+	Message string // completes "the program ..."
+}

@@ -1,0 +1,2 @@
+// Package clock reads the host's clocks that package time does not offer.
+package clock

@@ -1,0 +1,58 @@
+//go:build unix
+
+package inherit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/gorcce/gorcce/internal/host/pipe"
+)
+
+// take finds the descriptors from the chip's on. The lifeline is a pipe that ends
+// when the run or rccerun does.
+func take(first int) (legacy *Legacy, err error) {
+	const chip, lifeline, stdout, stderr = 0, 1, 2, 3
+	fds := [...]int{first + chip, first + lifeline, first + stdout, first + stderr}
+	originals := strings.Split(os.Getenv(EnvOriginals), ":")
+	for i := range min(len(fds), len(originals)) {
+		if differs(fds[i], originals[i]) {
+			mode := syscall.O_RDONLY
+			if i == chip {
+				mode = syscall.O_RDWR
+			}
+			if fds[i], err = syscall.Open(originals[i], mode|syscall.O_CLOEXEC, 0); err != nil {
+				return nil, fmt.Errorf("a wrapper has closed the descriptors from rccerun, and %s cannot be opened: %w", originals[i], err)
+			}
+		}
+		syscall.CloseOnExec(fds[i])
+	}
+	return &Legacy{
+		Chip: os.NewFile(uintptr(fds[chip]), "chip"), lifeline: fds[lifeline],
+		Stdout: pipe.End(fds[stdout]), Stderr: pipe.End(fds[stderr]),
+	}, nil
+}
+
+// differs reports whether path leads to a file, and fd does not lead to the same.
+func differs(fd int, path string) bool {
+	var want, have syscall.Stat_t
+	return syscall.Stat(path, &want) == nil && (syscall.Fstat(fd, &have) != nil || have.Dev != want.Dev || have.Ino != want.Ino)
+}
+
+// DieWithLauncher ends a UE that rccerun's signals cannot reach, because a
+// wrapper such as timeout or a debugger has moved it to another process group.
+// It blocks until then.
+func (l *Legacy) DieWithLauncher() {
+	for {
+		n, err := syscall.Read(l.lifeline, make([]byte, 1))
+		if n == 0 && err == nil {
+			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL) // a process may always signal itself
+		}
+		if !errors.Is(err, syscall.EINTR) {
+			return
+		}
+	}
+}

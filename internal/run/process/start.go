@@ -1,0 +1,46 @@
+package process
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/host/child"
+	"github.com/gorcce/gorcce/internal/host/inherit"
+	"github.com/gorcce/gorcce/internal/host/pipe"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+// command returns what all children of the run have in common.
+func (r *run) command(null *os.File) child.Command {
+	// A launcher that a UE starts must not pass that UE's identity on.
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == spec.EnvNUE || name == spec.EnvRank || name == spec.EnvCore || name == inherit.EnvChip || name == inherit.EnvOriginals
+	})
+	env = append(env, fmt.Sprintf("%s=%d", spec.EnvNUE, r.spec.UEs))
+	return child.Command{Path: r.Path, Args: r.Args, Env: slices.Clip(env), Stdin: null, Chip: r.Chip.Region().File()}
+}
+
+// start starts the process of a rank, or the one that hosts all ranks.
+func (r *run) start(c child.Command, rank int) (child.Process, error) {
+	out := r.output.sources[rank]
+	defer out.closeWriters()
+	c.Stdout, c.Stderr = out.stdout().writer, out.stderr().writer
+	if r.spec.Processes {
+		c.Env = append(c.Env, fmt.Sprintf("%s=%d", spec.EnvRank, rank), fmt.Sprintf("%s=%d", spec.EnvCore, r.spec.Cores[rank]))
+	}
+	if r.output.inTurns {
+		c.Readers = []pipe.End{out.stdout().reader, out.stderr().reader}
+	}
+	if rank == 0 && r.Stdin != nil {
+		c.Stdin = r.Stdin
+	}
+	p, err := r.group.Start(&c)
+	if _, unfit := errors.AsType[*child.StartError](err); err != nil && !unfit {
+		err = fmt.Errorf("starting UE %d: %w; use fewer UEs, or -mode goroutine", rank, err)
+	}
+	return p, err
+}
