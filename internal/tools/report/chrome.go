@@ -15,8 +15,8 @@ type chromeWriter struct {
 	w       *bufio.Writer
 	calls   []string // by call: the part of its slices that never changes
 	ues     []track
-	unheard map[messageKey]int64 // when each message under way was sent
-	arrows  int64
+	unheard map[messageKey]end // where each message under way was sent
+	arrows  []arrow
 }
 
 // track is one UE's open call.
@@ -34,7 +34,7 @@ type messageKey struct {
 // writeChrome writes a JSON object. Viewers read its "traceEvents"; Read reads
 // its "gorcce", which comes last because a viewer may stop at an unknown name.
 func (t *Trace) writeChrome(w *bufio.Writer) error {
-	c := &chromeWriter{trace: t, w: w, ues: make([]track, len(t.UEs)), unheard: map[messageKey]int64{}}
+	c := &chromeWriter{trace: t, w: w, ues: make([]track, len(t.UEs)), unheard: map[messageKey]end{}}
 	c.begin()
 	if err := unpack(t.Chunks, c.take); err != nil {
 		return err
@@ -43,6 +43,7 @@ func (t *Trace) writeChrome(w *bufio.Writer) error {
 		c.advance(int64(ue), t.End)
 		c.endCall(int64(ue))
 	}
+	c.writeFlows()
 	for _, p := range t.Problems {
 		c.problem(&p)
 	}
@@ -86,7 +87,7 @@ func (c *chromeWriter) take(r *record) error {
 	if r.op == opGap {
 		c.endCall(r.ue)
 		u.waiting = false
-		c.mark("gap", "events dropped", r.ue, before, r.time)
+		c.emit(append(c.slice(r.ue, before, r.time), `,"cat":"gap","name":"events dropped"}`...))
 	}
 	c.advance(r.ue, r.time)
 	switch r.op {
@@ -97,12 +98,12 @@ func (c *chromeWriter) take(r *record) error {
 	case opWaitBegin, opWaitEnd:
 		u.waiting = r.op == opWaitBegin
 	case opSend:
-		c.unheard[keyOf(r.ue, r.peer, r)] = r.time
+		c.unheard[keyOf(r.ue, r.peer, r)] = c.end("send to", r.ue, r.time)
 	case opReceive:
 		key := keyOf(r.peer, r.ue, r)
 		if sent, ok := c.unheard[key]; ok {
 			delete(c.unheard, key)
-			c.arrow(r, r.peer, sent, r.ue, max(u.within(r.time), sent))
+			c.arrow(r, sent, c.end("receive from", r.ue, u.within(r.time)))
 		}
 	case opPut, opGet, opOffChipWrite, opOffChipRead, opRelease:
 		c.oneSided(r, before)
@@ -143,39 +144,24 @@ func (c *chromeWriter) endCall(ue int64) {
 	c.emit(append(b, "}}"...))
 }
 
-// oneSided draws a transfer in which the peer makes no call. An arrow needs a
-// slice at each end, so the peer gets one of no length.
+// oneSided draws a transfer in which the peer makes no call.
 func (c *chromeWriter) oneSided(r *record, began int64) {
 	from, to, ok := r.oneSided()
 	switch {
 	case !ok:
 	case from == r.ue:
-		c.mark("remote", "written to", to, r.time, r.time)
-		c.arrow(r, from, max(began, c.ues[from].began), to, r.time)
+		c.arrow(r, c.end("write to", from, began), c.end("written by", to, r.time))
 	default:
-		c.mark("remote", "read from", from, began, began)
-		c.arrow(r, from, began, to, max(c.ues[to].within(r.time), began))
+		c.arrow(r, c.end("read by", from, began), c.end("read from", to, c.ues[to].within(r.time)))
 	}
 }
 
-func (c *chromeWriter) mark(category, name string, ue, from, to int64) {
-	b := append(append(c.slice(ue, from, to), `,"cat":"`...), category...)
-	c.emit(append(append(append(b, `","name":"`...), name...), `"}`...))
+func (c *chromeWriter) end(name string, ue, time int64) end {
+	return end{name: name, ue: ue, tid: thread(ue), time: time / 1000}
 }
 
-func (c *chromeWriter) arrow(r *record, from, sent, to, received int64) {
-	name := `,"cat":"message","name":"message","id":`
-	if r.library && r.size == 0 {
-		name = `,"cat":"barrier","name":"signal","id":`
-	} else if r.library {
-		name = `,"cat":"collective","name":"message","id":`
-	}
-	c.arrows++
-	b := strconv.AppendInt(append(c.open(`"s"`, from, sent), name...), c.arrows, 10)
-	b = strconv.AppendInt(append(b, `,"args":{"bytes":`...), r.size, 10)
-	c.emit(append(b, "}}"...))
-	b = strconv.AppendInt(append(c.open(`"f","bp":"e"`, to, received), name...), c.arrows, 10)
-	c.emit(append(b, '}'))
+func (c *chromeWriter) arrow(r *record, tail, head end) {
+	c.arrows = append(c.arrows, arrow{tail: tail, head: head, bytes: r.size, library: r.library})
 }
 
 func (c *chromeWriter) frequency(domain, time int64, mhz float64) {
@@ -186,20 +172,20 @@ func (c *chromeWriter) problem(p *Problem) {
 	c.printf(`{"ph":"i","s":"p","pid":1,"tid":1,"ts":%s,"cat":"problem","name":%s,"args":{"text":%s}}`,
 		appendMicros(nil, c.trace.End), quote(p.Title), quote(p.Text))
 	for _, m := range p.Marks {
-		c.emit(fmt.Appendf(c.open(`"i","s":"t"`, int64(m.UE), m.Time), `,"cat":"problem","name":%s}`, quote(p.Title+": "+m.Label)))
+		c.emit(fmt.Appendf(c.open(`"i","s":"t"`, thread(int64(m.UE)), m.Time), `,"cat":"problem","name":%s}`, quote(p.Title+": "+m.Label)))
 	}
 }
 
 // open starts an event, in the writer's own buffer.
-func (c *chromeWriter) open(phase string, ue, time int64) []byte {
+func (c *chromeWriter) open(phase string, tid, time int64) []byte {
 	b := append(append(c.w.AvailableBuffer(), ",\n{\"ph\":"...), phase...)
-	b = strconv.AppendInt(append(b, `,"pid":1,"tid":`...), thread(ue), 10)
+	b = strconv.AppendInt(append(b, `,"pid":1,"tid":`...), tid, 10)
 	return appendMicros(append(b, `,"ts":`...), time)
 }
 
 // slice starts a slice. Both ends are rounded alike, so neighbours never overlap.
 func (c *chromeWriter) slice(ue, from, to int64) []byte {
-	return appendMicros(append(c.open(`"X"`, ue, from), `,"dur":`...), (to/1000-from/1000)*1000)
+	return appendMicros(append(c.open(`"X"`, thread(ue), from), `,"dur":`...), (to/1000-from/1000)*1000)
 }
 
 func (c *chromeWriter) emit(event []byte) {

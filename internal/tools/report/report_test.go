@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -66,50 +65,6 @@ func (s saved) read(t *testing.T) *report.Trace {
 		t.Fatal(err)
 	}
 	return trace
-}
-
-type chromeEvent struct {
-	Ph, Cat, Name string
-	Tid, ID       int
-	Ts, Dur       float64
-	Args          struct{ Site string }
-}
-
-// viewed reads a trace as a viewer would. It checks that slices do not overlap,
-// and that each arrow starts in one and ends in one, and returns both.
-func (s saved) viewed(t *testing.T) (calls, arrows []chromeEvent) {
-	t.Helper()
-	var file struct{ TraceEvents []chromeEvent }
-	if err := json.Unmarshal(contents(t, s.trace), &file); err != nil {
-		t.Fatal(err)
-	}
-	ns := func(micros float64) int64 { return int64(math.Round(1000 * micros)) }
-	tracks, free, starts := map[int][]chromeEvent{}, map[int]int64{}, map[int]chromeEvent{}
-	for _, e := range file.TraceEvents {
-		if e.Ph == "X" {
-			tracks[e.Tid] = append(tracks[e.Tid], e)
-		}
-		if e.Cat == "call" {
-			if ns(e.Ts) < free[e.Tid] {
-				t.Fatalf("%+v overlaps the call before it", e)
-			}
-			calls, free[e.Tid] = append(calls, e), ns(e.Ts)+ns(e.Dur)
-		}
-	}
-	for _, e := range file.TraceEvents {
-		if e.Ph != "s" && e.Ph != "f" {
-			continue
-		}
-		if !slices.ContainsFunc(tracks[e.Tid], func(x chromeEvent) bool { return x.Ts <= e.Ts && ns(e.Ts) <= ns(x.Ts)+ns(x.Dur) }) {
-			t.Fatalf("%+v is in no slice", e)
-		}
-		if start, ok := starts[e.ID]; e.Ph == "s" {
-			starts[e.ID] = e
-		} else if arrows = append(arrows, e); !ok || start.Ts > e.Ts {
-			t.Fatalf("%+v does not follow its start, %+v", e, start)
-		}
-	}
-	return calls, arrows
 }
 
 func TestARelayOnEitherClockAndInEitherMode(t *testing.T) {
