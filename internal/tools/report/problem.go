@@ -17,6 +17,7 @@ type Ending struct {
 	Elapsed  timing.Time
 	Err      error // why the run ended early, or nil
 	Findings []check.Finding
+	Model    *timing.Model // the chip's, for the energy that it used
 }
 
 func (e *Ending) deadlocked() bool { return errors.Is(e.Err, fault.Deadlock) }
@@ -30,7 +31,7 @@ func (r *Recorder) problems(end *Ending) []Problem {
 		problems = append(problems, r.failureProblem(failure))
 	}
 	if isStuck {
-		problems = append(problems, r.stuckProblem(stuck))
+		problems = append(problems, r.stuckProblem(stuck, end.Findings))
 	}
 	if end.Err != nil && !failed && !isStuck && !errors.Is(end.Err, fault.Finding) {
 		problems = append(problems, Problem{Title: "The run was cut short", Text: end.Err.Error()})
@@ -43,14 +44,29 @@ func (r *Recorder) problems(end *Ending) []Problem {
 	return problems
 }
 
+// explain adds the checker's account of a deadlock: its remedy, and the steps that
+// led to the waits, such as the taking of a lock.
+func (r *Recorder) explain(p *Problem, f *check.Finding, s *launch.StuckError) {
+	p.Text = strings.TrimSpace(p.Text) + "\n\n" + f.String()
+	for _, a := range f.Accesses {
+		if a.Action != launch.Predicate(s.UEs, a.UE) {
+			p.Marks = append(p.Marks, r.mark(&a))
+		}
+	}
+}
+
+func (r *Recorder) mark(a *check.Access) Mark {
+	return Mark{
+		UE: a.UE, Time: min(int64(a.Time)*int64(timing.Nanosecond), r.trace.End), Peer: nobody,
+		Label: strings.TrimSpace(a.Action + " " + a.Place), Site: r.sites.index(a.Site),
+	}
+}
+
 func (r *Recorder) findingProblem(f *check.Finding) Problem {
 	title, text, _ := strings.Cut(f.String(), "\n")
 	p := Problem{Title: "Checker's " + title, Text: text}
 	for _, a := range f.Accesses {
-		p.Marks = append(p.Marks, Mark{
-			UE: a.UE, Time: min(int64(a.Time)*int64(timing.Nanosecond), r.trace.End), Peer: nobody,
-			Label: strings.TrimSpace(a.Action + " " + a.Place),
-		})
+		p.Marks = append(p.Marks, r.mark(&a))
 	}
 	return p
 }
@@ -61,7 +77,7 @@ func (r *Recorder) failureProblem(f *launch.FailureError) Problem {
 	return Problem{Title: fmt.Sprintf("UE %d failed", f.Rank), Text: text, Marks: []Mark{mark}}
 }
 
-func (r *Recorder) stuckProblem(s *launch.StuckError) Problem {
+func (r *Recorder) stuckProblem(s *launch.StuckError, findings []check.Finding) Problem {
 	p := Problem{Title: "Deadlock", Text: s.Error(), Cycle: s.Cycle}
 	if s.Code == fault.Watchdog {
 		p.Title = "A UE kept its turn"
@@ -75,9 +91,14 @@ func (r *Recorder) stuckProblem(s *launch.StuckError) Problem {
 			peer = fmt.Sprintf("UE %d", d.Peer)
 		}
 		p.Marks = append(p.Marks, Mark{
-			UE: rank, Time: r.trace.End, Peer: d.Peer,
+			UE: rank, Time: r.trace.End, Peer: d.Peer, Site: r.sites.index(d.Site),
 			Label: fmt.Sprintf("waits in %s for %s %s", d.Call, peer, d.What),
 		})
+	}
+	for _, f := range findings {
+		if f.Kind == "deadlock" {
+			r.explain(&p, &f, s)
+		}
 	}
 	return p
 }

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,12 +9,18 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/gorcce/gorcce/internal/hw/mesh"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
+// The limits on a trace. Only its "gorcce" part is ever held whole.
 const (
 	maxTraceBytes = 1 << 30
+	maxOursBytes  = 256 << 20
+	maxValueBytes = 16 << 20  // of anything else, such as one of a viewer's events
 	maxRecords    = 6_000_000 // an event makes at most four
 )
 
@@ -26,33 +32,89 @@ func Read(path string) (*Trace, error) {
 	}
 	defer file.Close() //nolint:errcheck // only read
 	if info, err := file.Stat(); err == nil && info.Size() > maxTraceBytes {
-		return nil, fmt.Errorf("%s: a trace may have at most %d bytes", path, maxTraceBytes)
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
-	data, err := io.ReadAll(io.LimitReader(file, maxTraceBytes))
-	if err != nil {
-		return nil, err
-	}
-	t, err := parse(data)
+	t, err := parse(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return t, nil
 }
 
-func parse(data []byte) (*Trace, error) {
-	var file struct{ Gorcce json.RawMessage }
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file); err != nil {
-		return nil, fmt.Errorf("not a whole trace, as -trace writes in UTF-8 JSON: %w", err)
+var errTooLarge = errors.New(`too large: a trace may have 1 GiB in all, 256 MiB in its "gorcce" part, and 16 MiB in any other value`)
+
+// ration is a reader that gives out only as much as it has been told to allow.
+type ration struct {
+	io.Reader
+	used, limit int
+}
+
+func (r *ration) allow(bytes int) { r.limit = min(r.used+bytes, maxTraceBytes+1) }
+
+// Read fills p if it can: a JSON decoder goes over its blanks again after each read.
+func (r *ration) Read(p []byte) (int, error) {
+	if r.used >= r.limit {
+		return 0, errTooLarge
+	}
+	n, err := io.ReadFull(r.Reader, p[:min(len(p), r.limit-r.used)])
+	if r.used += n; errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return n, err
+}
+
+// ours returns the "gorcce" part of a JSON object, and passes over the rest. What
+// is no JSON is refused at its first wrong byte.
+func ours(file io.Reader) (part json.RawMessage, err error) {
+	in := &ration{Reader: transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit: maxValueBytes}
+	decoder := json.NewDecoder(in)
+	// each reads an object or an array, and calls member for everything in it.
+	each := func(opening json.Delim, member func() error) error {
+		if token, err := decoder.Token(); err != nil || token != opening {
+			return cmp.Or(err, fmt.Errorf("found %.40v, and expected %v", token, opening))
+		}
+		for decoder.More() {
+			if err := member(); err != nil {
+				return err
+			}
+			in.allow(maxValueBytes)
+		}
+		_, err := decoder.Token()
+		return err
+	}
+	var other json.RawMessage
+	skip := func() error { return decoder.Decode(&other) }
+	err = each('{', func() error {
+		switch name, err := decoder.Token(); {
+		case err != nil:
+			return err
+		case name == "traceEvents":
+			return each('[', skip)
+		case name == "gorcce":
+			in.allow(maxOursBytes)
+			return decoder.Decode(&part)
+		}
+		return skip()
+	})
+	return part, err
+}
+
+func parse(file io.Reader) (*Trace, error) {
+	part, err := ours(file)
+	if errors.Is(err, errTooLarge) {
+		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("not a whole trace, as -trace writes in JSON: %w", err)
 	}
 	var head struct{ Version int }
-	if err := json.Unmarshal(file.Gorcce, &head); err != nil || head.Version == 0 {
+	if err := json.Unmarshal(part, &head); err != nil || head.Version == 0 {
 		return nil, errors.New(`not a trace that -trace has written: it has no "gorcce" part with a version`)
 	}
 	if head.Version != Version {
 		return nil, fmt.Errorf("the trace has version %d, and this rccerun reads version %d; use the rccerun that wrote it", head.Version, Version)
 	}
 	t := new(Trace)
-	err := json.Unmarshal(file.Gorcce, t)
+	err = json.Unmarshal(part, t)
 	if err == nil {
 		err = t.validate()
 	}
@@ -98,6 +160,7 @@ func (t *Trace) validate() error {
 		for _, m := range p.Marks {
 			inRange(&i, "a mark's UE", m.UE, 0, lastUE)
 			inRange(&i, "a mark's peer", m.Peer, nobody, lastUE)
+			inRange(&i, "a mark's site", m.Site, 0, len(t.Sites)-1)
 			inRange(&i, "a mark's time", m.Time, 0, t.End)
 		}
 	}

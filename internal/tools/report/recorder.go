@@ -239,6 +239,9 @@ func (r *Recorder) Finish(end *Ending) *Trace {
 	if !t.Sim && !end.deadlocked() { // the time that it took to notice a deadlock is of no interest
 		t.End = max(t.End, int64(end.Elapsed))
 	}
+	if t.Sim && end.Model != nil {
+		t.Joules, t.Die.Volts = end.Model.Energy(end.Elapsed), end.Model.Start().Volts
+	}
 	t.Problems = r.problems(end)
 	for ue, u := range r.ues {
 		if !u.finished {

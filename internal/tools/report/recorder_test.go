@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"io"
 	"math/rand/v2"
 	"os"
 	"reflect"
@@ -170,7 +171,7 @@ func TestBadTracesAreExplained(t *testing.T) {
 		t.Fatal(err)
 	}
 	good := string(data)
-	if _, err := parse([]byte("\ufeff" + strings.ReplaceAll(good, "\n", "\r\n"))); err != nil {
+	if _, err := parse(strings.NewReader("\ufeff" + strings.ReplaceAll(good, "\n", "\r\n"))); err != nil {
 		t.Errorf("as a Windows editor saves it: %v", err)
 	}
 	for want, text := range map[string]string{
@@ -182,10 +183,62 @@ func TestBadTracesAreExplained(t *testing.T) {
 		"cut short":         strings.Replace(good, `"chunks":[`, `"chunks":["AAE=",`, 1),
 		"a record's UE is":  strings.Replace(good, `"chunks":[`, `"chunks":["AAEG",`, 1),
 	} {
-		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+// endless is a file that repeats one byte for ever.
+type endless struct {
+	fill byte
+	read int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	e.read += len(p)
+	return copy(p, bytes.Repeat([]byte{e.fill}, len(p))), nil
+}
+
+func TestEndlessInputIsRefusedEarly(t *testing.T) {
+	for _, c := range []struct {
+		start string
+		fill  byte
+		want  string
+		most  int
+	}{
+		{"", 0, "not a whole trace", 1 << 16},
+		{"", '[', "not a whole trace", 1 << 16},
+		{`{"traceEvents":[`, '[', "not a whole trace", 1 << 16},
+		{"", '\n', "16 MiB", 17 << 20},
+		{`{"traceEvents":["`, 'x', "16 MiB", 17 << 20},
+	} {
+		rest := &endless{fill: c.fill}
+		if _, err := parse(io.MultiReader(strings.NewReader(c.start), rest)); err == nil || !strings.Contains(err.Error(), c.want) || rest.read > c.most {
+			t.Errorf("%s%q...: read %d bytes and got %v, want %q within %d", c.start, c.fill, rest.read, err, c.want, c.most)
+		}
+	}
+}
+
+func TestStatsNameTheHeaviestPairs(t *testing.T) {
+	trace := record48(t, defaultLimits(), []event.Event{
+		{Kind: event.Send, UE: 1, Peer: 2, Size: 10}, {Kind: event.Send, UE: 1, Peer: 2, Size: 10},
+		{Kind: event.Send, UE: 7, Peer: 3, Size: 16}, {Kind: event.Send, UE: 7, Peer: 3, Size: 16, Library: true},
+		{Kind: event.Send, UE: 0, Peer: 1, Library: true},
+	})
+	if got, want := statsOf(t, trace), "heaviest pairs messages bytes UE 7 -> UE 3 2 32 UE 1 -> UE 2 2 20"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want it to end in %q", got, want)
+	}
+}
+
+// statsOf returns the table as one line.
+func statsOf(t *testing.T, trace *Trace) string {
+	t.Helper()
+	var text strings.Builder
+	if err := trace.writeStats(&text); err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(strings.Fields(text.String()), " ")
 }
 
 // FuzzRead changes the JSON, and also the records, which base64 would otherwise shield.
@@ -194,14 +247,14 @@ func FuzzRead(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	seed, err := parse(data)
+	seed, err := parse(bytes.NewReader(data))
 	if err != nil {
 		f.Fatal(err)
 	}
 	_, ours, _ := bytes.Cut(data, []byte(`"displayTimeUnit":"ns",`))
 	f.Add(append([]byte("{"), ours...), seed.Chunks[0])
 	f.Fuzz(func(t *testing.T, data, records []byte) {
-		trace, err := parse(data)
+		trace, err := parse(bytes.NewReader(data))
 		if err != nil {
 			return
 		}
@@ -213,7 +266,7 @@ func FuzzRead(f *testing.F) {
 		if trace.writeStats(new(bytes.Buffer)) != nil || trace.writeChrome(w) != nil || w.Flush() != nil {
 			t.Fatal("a trace that was accepted cannot be written")
 		}
-		if _, err := parse(saved.Bytes()); err != nil {
+		if _, err := parse(&saved); err != nil {
 			t.Fatalf("a trace that was written cannot be read: %v", err)
 		}
 	})

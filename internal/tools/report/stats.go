@@ -10,7 +10,7 @@ import (
 	"text/tabwriter"
 )
 
-// statsRows is how many calls and links the table names.
+// statsRows is how many calls, pairs and links the table names.
 const statsRows = 3
 
 // writeStats writes a table of the totals, of the same length for any run.
@@ -21,7 +21,7 @@ func (t *Trace) writeStats(w io.Writer) error {
 		clock = "virtual"
 	}
 	fmt.Fprintf(&text, "statistics: %d UEs, %s of %s time\n", len(t.UEs), duration(float64(t.End)), clock)
-	for _, rows := range [][][]string{t.trafficRows(), t.timeRows(), t.callRows(), t.linkRows()} {
+	for _, rows := range [][][]string{t.trafficRows(), t.timeRows(), t.callRows(), t.pairRows(), t.linkRows()} {
 		if len(rows) == 1 {
 			continue
 		}
@@ -89,6 +89,16 @@ func (t *Trace) callRows() [][]string {
 		rows = append(rows, []string{
 			c.Name + " " + t.Sites[c.Site].String(), decimal(c.Count), duration(float64(c.Time)), percent(float64(c.Waiting), float64(c.Time)),
 		})
+	}
+	return rows
+}
+
+func (t *Trace) pairRows() [][]string {
+	pairs := slices.DeleteFunc(slices.Clone(t.Pairs), func(p Pair) bool { return p.data().Messages == 0 })
+	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(b.data().Bytes, a.data().Bytes) })
+	rows := [][]string{{"heaviest pairs", "messages", "bytes"}}
+	for _, p := range pairs[:min(len(pairs), statsRows)] {
+		rows = append(rows, []string{fmt.Sprintf("UE %d -> UE %d", p.From, p.To), decimal(p.data().Messages), decimal(p.data().Bytes)})
 	}
 	return rows
 }

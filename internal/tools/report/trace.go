@@ -33,6 +33,7 @@ type Trace struct {
 	Pairs  []Pair     `json:"pairs"`
 	Links  []Link     `json:"links"` // busiest first
 	Calls  []Call     `json:"calls"`
+	Joules []float64  `json:"joules,omitempty"` // by power domain, under the virtual clock
 
 	Sites    []Site    `json:"sites"`
 	Problems []Problem `json:"problems"`
@@ -47,7 +48,8 @@ type Die struct {
 	Cores       []mesh.CoreID `json:"cores"`   // by rank
 	Domains     []int         `json:"domains"` // by tile
 	Controllers []Controller  `json:"controllers"`
-	MHz         float64       `json:"mhz"` // every core's starting clock
+	MHz         float64       `json:"mhz"`            // every core's starting clock
+	Volts       float64       `json:"volts,omitzero"` // and voltage
 	MPB         Layout        `json:"mpb"`
 }
 
@@ -86,6 +88,13 @@ type Pair struct {
 	Program    Traffic `json:"program,omitzero"`
 	Collective Traffic `json:"collective,omitzero"`
 	Signals    int64   `json:"signals,omitzero"` // a barrier's, which have no bytes
+}
+
+// data returns all that the pair's messages carried, the program's and the collectives'.
+func (p *Pair) data() Traffic {
+	all := p.Program
+	all.add(p.Collective)
+	return all
 }
 
 // Traffic is a number of messages, and the sum of their lengths.
@@ -134,6 +143,7 @@ type Mark struct {
 	Time  int64  `json:"time"`
 	Label string `json:"label"`
 	Peer  int    `json:"peer"` // whom the UE waits for, or nobody
+	Site  int    `json:"site,omitzero"`
 }
 
 // Gap is the middle of a long run, whose records were dropped.
