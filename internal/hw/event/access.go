@@ -8,6 +8,10 @@ const (
 	Load Kind = iota + 64
 	// Store writes Size bytes at Addr. An atomic update is a Load and then a Store.
 	Store
+	// SharedVariable says that goroutine UEs share the package variable whose name is
+	// the Text in Addr. Peer has used it at the line in Text, and then this UE at that
+	// in Detail. Count is 1 if the first wrote to it, and Value if the second did.
+	SharedVariable
 )
 
 // The spaces, which say what the Addr of a Load or a Store means.

@@ -84,11 +84,16 @@ func (m *Map) Guess(p unsafe.Pointer, h Hint) (_ cpu.Address, right bool) {
 	return e.address + cpu.Address(offset), offset < e.size
 }
 
+// OnStack reports whether p points into the UE's stack.
+func (m *Map) OnStack(p unsafe.Pointer) bool {
+	return m.stack.high-uintptr(p) <= m.stack.high-m.stack.low
+}
+
 // Of returns the core's address for p, unless it is in memory that UEs share.
 // It does not make what p points to escape to the heap.
 func (m *Map) Of(p unsafe.Pointer, h *Hint) (_ cpu.Address, private bool) {
 	// A stack moves only during a call, and there is none between these two reads.
-	if depth := m.stack.high - uintptr(p); depth <= m.stack.high-m.stack.low {
+	if depth := m.stack.high - uintptr(p); m.OnStack(p) {
 		return stackTop - cpu.Address(depth-m.stackBase), true
 	}
 	for _, *h = range [...]Hint{Hint(uintptr(p) >> 9), Hint(uintptr(p) >> 3)} {
@@ -159,6 +164,12 @@ func (m *Map) take(size uintptr) cpu.Address {
 	m.next = start + cpu.Address(size)
 	return start
 }
+
+// Byte names a byte of the host's memory, and keeps another from taking its address.
+type Byte unsafe.Pointer
+
+// ByteAt returns the byte at an address that is not on a stack, and that the caller keeps alive.
+func ByteAt(host uintptr) Byte { return Byte(pointer(host)) }
 
 // pointer is for an address that is not on a stack, and that the caller keeps alive.
 func pointer(host uintptr) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&host)) }

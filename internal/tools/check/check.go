@@ -27,6 +27,8 @@ type Checker struct {
 	threads int // UEs and queues: the length of a full clock
 
 	mpbs, offChip, shared shadow
+	pool                  shadow // loads and stores in shared memory; shared has its write-backs
+	signals               signals
 	flags                 map[flagKey]*flag
 	links                 map[int64]*link // the library's flag bytes, by address
 	locks                 []lock
@@ -47,6 +49,7 @@ type ue struct {
 	heap
 	traffic
 	cache
+	pointers
 	suspicions suspicions
 
 	gets map[getKey]int // the value of acts at each get
@@ -64,7 +67,7 @@ type step struct {
 func New(ues int, silence []string) *Checker {
 	c := &Checker{
 		silence: silence, threads: ues, locks: make([]lock, ues),
-		mpbs: shadow{}, offChip: shadow{}, shared: shadow{},
+		mpbs: shadow{}, offChip: shadow{}, shared: shadow{}, pool: shadow{},
 		flags: map[flagKey]*flag{}, links: map[int64]*link{}, polls: map[string]bool{},
 		collectives: map[int64]*sequence{}, index: map[findingKey]*Finding{},
 	}
@@ -86,6 +89,12 @@ func (c *Checker) Consume(e *event.Event, texts *event.Texts) {
 		c.put(u, e)
 	case event.Get:
 		c.get(u, e)
+	case event.Load:
+		c.load(u, e)
+	case event.Store:
+		c.store(u, e)
+	case event.SharedVariable:
+		c.sharedVariable(u, e)
 	case event.FlagWrite:
 		c.writeFlag(u, e)
 	case event.FlagSeen:
@@ -217,6 +226,7 @@ func (c *Checker) Finish(texts *event.Texts, ended error) []Finding {
 	if stuck != nil {
 		c.deadlock(stuck)
 	}
+	c.excuseSignals()
 	c.excusePolls()
 	c.dropExplainedRefusals()
 	var findings []Finding

@@ -68,6 +68,8 @@ const (
 	missingFlush       = "missing-flush"
 	offChipRace        = "offchip-race"
 	queueOrder         = "queue-order"
+	sharedRace         = "shared-race"
+	sharedVariable     = "shared-variable"
 )
 
 // remedies has the usual remedy for every kind. A rule may know a better one.
@@ -92,6 +94,8 @@ var remedies = map[string]string{
 	sharedLine:         "Give each writer whole lines of 32 bytes. To share a line, take a lock, flush, write, flush, and then unlock.",
 	missingFlush:       "Flush after writing, then synchronise, and have the reader flush before it reads.",
 	queueOrder:         "Post the notification on the same queue as the data, or wait on that queue first.",
+	sharedRace:         "Order the two with a flag, a lock, a message or a barrier.",
+	sharedVariable:     "Make it a local variable of the UE's function. To pass its value on, send a message or use Shmalloc.",
 	offChipRace:        "Order the two with a notification, a counter or a barrier.",
 }
 

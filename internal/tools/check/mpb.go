@@ -104,6 +104,10 @@ func (c *Checker) checkWritten(u *ue, e *event.Event, a *access) {
 func (c *Checker) touchMPB(u *ue, a *access) []*access {
 	races := c.mpbs.races(u, a)
 	for _, earlier := range races {
+		if earlier.space != 0 {
+			c.pointerRace(u, event.InMPB, earlier, a)
+			continue
+		}
 		if c.disagreed && (earlier.library || a.library) {
 			continue // an effect of what has been reported
 		}
@@ -156,12 +160,12 @@ func (c *Checker) excusePolls() {
 	raced := map[string]bool{}
 	for _, f := range c.found {
 		for _, a := range f.Accesses {
-			if f.Kind != mpbRace || a.Action != reads.String() {
+			if _, touch := c.signals.suspects[f]; f.Kind != mpbRace && !touch || a.Action != reads.String() {
 				continue
 			}
 			if raced[a.line()] = true; c.polls[a.line()] {
 				f.Kind, f.Severity, f.Remedy = polling, Warning, remedies[polling]
-				f.Explanation = fmt.Sprintf("UE %d gets the same bytes over and over while another UE writes them, so it seems to be polling. "+
+				f.Explanation = fmt.Sprintf("UE %d reads the same bytes over and over while another UE writes them, so it seems to be polling. "+
 					"That works for one line, which is written whole; a longer get may see half of a put.", a.UE)
 			}
 		}

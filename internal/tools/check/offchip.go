@@ -65,6 +65,10 @@ func (c *Checker) touchOffChip(u *ue, e *event.Event, m mode, size int64) *acces
 		a.stamp.tick, a.thread, a.tick = a.tick, q.thread, q.tick
 	}
 	for _, earlier := range c.offChip.races(u, a) {
+		if earlier.space != 0 {
+			c.pointerRace(u, event.InWindow, earlier, a)
+			continue
+		}
 		f := explainOffChip(u, earlier, a)
 		f.Kind = offChipRace
 		c.report(f, c.inWindow(earlier), c.inWindow(a))

@@ -27,6 +27,8 @@ type access struct {
 	owner      int32
 	mode       mode
 	library    bool
+	space      uint8 // of a load or a store, as in its event; else 0
+	atomic     bool
 
 	// For the program's accesses to an MPB.
 	reuse  bool  // a get of data that was properly handed over, or a put over data that nobody has got

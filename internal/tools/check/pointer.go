@@ -1,0 +1,181 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// This file has the rules for an instrumented program's own loads and stores.
+// signal.go tells which of them are its hand-made flags and locks.
+
+// place is a byte of any memory that UEs share.
+type place struct {
+	space uint8
+	addr  int64
+}
+
+// pointers is what the checker keeps about one UE's loads.
+type pointers struct {
+	looks [251]struct { // the latest, by a hash of their line and place
+		key getKey
+		look
+	}
+	// The last load, if it saw a write that nothing ordered before it.
+	blind, blindTo *access
+}
+
+// look is a load that may be one of a polling loop's.
+type look struct {
+	acts  int     // as its UE's count stood
+	raced *access // the write that it saw and did not follow, or nil
+}
+
+func (c *Checker) shadowOf(space uint8) shadow {
+	switch space {
+	case event.InMPB:
+		return c.mpbs
+	case event.InWindow:
+		return c.offChip
+	}
+	return c.pool
+}
+
+// newTouch returns the access of a Load or a Store.
+func (c *Checker) newTouch(u *ue, e *event.Event, m mode) *access {
+	a := u.newAccess(e, m, e.Addr, e.Size)
+	a.call, a.space, a.atomic = 0, e.Mask, e.Value&event.Atomic != 0
+	if a.space == event.InMPB {
+		a.addr = mpbAddress(e)
+		call, bytes := u.now.call, event.Event{Addr: e.Addr, Size: e.Size}
+		if u.now.call = 0; c.checkLive(u, &bytes) {
+			c.checkBounds(u, &bytes, a)
+		}
+		u.now.call = call
+	}
+	return a
+}
+
+func (c *Checker) load(u *ue, e *event.Event) {
+	a := c.newTouch(u, e, reads)
+	memory := c.shadowOf(a.space)
+	u.blind, u.blindTo = nil, nil
+	if e.Value&event.Spin != 0 || a.atomic {
+		c.signals.mark(a, e.Value&event.Spin != 0)
+		c.heed(u, a)
+		return
+	}
+	races := memory.races(u, a)
+	c.reportTouch(u, a, races)
+	if len(races) > 0 {
+		u.blind, u.blindTo = a, races[0]
+	}
+	if c.seemsToPoll(u, a, races) || c.signals.awaited(a) {
+		c.heed(u, a)
+	}
+	memory.record(u, a)
+}
+
+func (c *Checker) store(u *ue, e *event.Event) {
+	u.acts++
+	a := c.newTouch(u, e, writes)
+	memory := c.shadowOf(a.space)
+	a.stamp = u.release()
+	if a.atomic {
+		c.signals.mark(a, false)
+	}
+	// As in count++. Even on a flag, two of those need a lock between them.
+	if load := u.blind; load != nil && load.site == a.site && load.addr == a.addr && load.tick+1 == a.tick && u.blindTo.site == a.site {
+		c.report(Finding{
+			Kind:        raceKind(a.space),
+			Explanation: "Both load the same bytes, change the value and store it, and nothing keeps the two apart. If they overlap, one change is lost.",
+			Remedy:      "Hold a lock from the load to the store, or use an atomic operation.",
+		}, c.touched(a.space, u.blindTo), c.touched(a.space, a))
+		c.signals.convict(c.index[c.raceKey(a.space, u.blindTo, a)])
+	}
+	c.reportTouch(u, a, memory.races(u, a))
+	memory.record(u, a)
+}
+
+func (c *Checker) reportTouch(u *ue, a *access, races []*access) {
+	for _, earlier := range races {
+		c.pointerRace(u, a.space, earlier, a)
+	}
+}
+
+// pointerRace reports two accesses of which at least one is a load or a store.
+func (c *Checker) pointerRace(u *ue, space uint8, earlier, later *access) {
+	at := overlap(space, earlier, later)
+	if earlier.atomic && later.atomic || c.signals.excuses(at) || c.disagreed && (earlier.library || later.library) {
+		return
+	}
+	var f Finding
+	switch {
+	case space == event.InWindow && (earlier.space == 0 || later.space == 0):
+		f = explainOffChip(u, earlier, later)
+	case earlier.library || later.library:
+		f = explainMPB(earlier, later)
+	default:
+		f = explainPointers(earlier, later)
+	}
+	f.Kind = raceKind(space)
+	c.report(f, c.touched(space, earlier), c.touched(space, later))
+	c.signals.suspect(c.index[c.raceKey(space, earlier, later)], at)
+}
+
+func raceKind(space uint8) string {
+	switch space {
+	case event.InMPB:
+		return mpbRace
+	case event.InWindow:
+		return offChipRace
+	}
+	return sharedRace
+}
+
+func (c *Checker) raceKey(space uint8, earlier, later *access) findingKey {
+	f := Finding{Kind: raceKind(space), Accesses: []Access{c.at(earlier.step, "", ""), c.at(later.step, "", "")}}
+	return f.key()
+}
+
+func (c *Checker) touched(space uint8, a *access) Access {
+	switch space {
+	case event.InMPB:
+		return c.inMPB(a)
+	case event.InWindow:
+		return c.inWindow(a)
+	}
+	return c.at(a.step, a.mode.String(), fmt.Sprintf("bytes %d-%d of shared memory", a.addr, a.addr+a.size-1))
+}
+
+func explainPointers(earlier, later *access) Finding {
+	switch {
+	case earlier.mode != reads && later.mode != reads:
+		return Finding{
+			Explanation: "Both write the same bytes, and no flag, lock, message or barrier orders them, so either may be the one that stays.",
+			Remedy:      "Give each writer its own bytes, or make them take turns with a lock or a flag.",
+		}
+	case later.mode == reads:
+		return Finding{
+			Explanation: fmt.Sprintf("No flag, lock, message or barrier tells UE %d that UE %d has written, so it may read the old bytes. "+
+				"A flag vouches only for writes that come before it.", later.ue, earlier.ue),
+			Remedy: "Write the data first and signal afterwards, and have the reader wait for the signal before it reads.",
+		}
+	}
+	return Finding{
+		Explanation: fmt.Sprintf("Nothing orders UE %d's read and UE %d's write. Either the data is read before it is ready, "+
+			"or it is overwritten before the reader is done with it.", earlier.ue, later.ue),
+		Remedy: "Put a barrier between the two, have the second wait for a flag from the first, or hold a lock around both.",
+	}
+}
+
+// sharedVariable reports a package variable that goroutine UEs share.
+func (c *Checker) sharedVariable(u *ue, e *event.Event) {
+	name, action := c.texts.String(event.Text(e.Addr)), [...]string{"reads", "writes"}
+	c.report(Finding{
+		Kind: sharedVariable, Severity: Warning,
+		Explanation: fmt.Sprintf("Goroutine UEs have one %s between them. On the chip, and with -mode process, each UE has its own, "+
+			"and never sees what another writes to it.", name),
+	}, c.at(step{ue: int(e.Peer), site: e.Text}, action[e.Count], "the package variable "+name),
+		c.at(step{ue: u.thread, time: e.Time, site: e.Detail}, action[e.Value], "the package variable "+name))
+}
