@@ -20,6 +20,7 @@ install:
 	$(GO) build -buildvcs=false -o "$(ROOT)/bin/" ./cmd/rccerun ./cmd/rccecc
 	ln -sf rccecc "$(ROOT)/bin/rccec++"
 	CGO_ENABLED=1 $(GO) build -buildvcs=false -buildmode=c-archive -ldflags=-w -o "$(ROOT)/lib/libRCCE.a" ./c
+	$(if $(filter linux,$(shell $(GO) env GOOS)),CC="$$($(GO) env CC)" sh c/archive.sh "$(ROOT)/lib/libRCCE.a")
 	rm -f "$(ROOT)/lib/libRCCE.h"
 	install -m 644 c/include/*.h "$(ROOT)/include/"
 	install -m 644 c/rcce.pc "$(ROOT)/lib/pkgconfig/"

@@ -31,11 +31,19 @@ func NewPool(core *chip.Core) *Pool {
 	return p
 }
 
-// Place maps the pool at an address, so that pointers into it mean the same in
-// every process. It is for C programs, and must come before any other call.
-func (p *Pool) Place(address uintptr) error {
-	p.address = address
-	return p.open()
+// Place maps the pool at the first of some addresses that it can, so that pointers
+// into it mean the same in every process. UEs in one process share a mapping as it
+// is. It is for C programs, and must come before any other call.
+func (p *Pool) Place(addresses ...uintptr) (err error) {
+	if !p.core.Spec().Processes {
+		return nil
+	}
+	for _, p.address = range addresses {
+		if err = p.open(); err == nil {
+			return nil
+		}
+	}
+	return p.core.Errorf(fault.Malloc, "%v", err)
 }
 
 func (p *Pool) open() (err error) {
@@ -53,10 +61,7 @@ func (p *Pool) open() (err error) {
 			p.mem, err = r.Map(extent, true)
 		}
 	}
-	if err != nil {
-		return p.core.Errorf(fault.Malloc, "%v", err)
-	}
-	return nil
+	return err
 }
 
 // Alloc returns size bytes that start on a line of their own.
@@ -65,7 +70,7 @@ func (p *Pool) Alloc(size int) ([]byte, error) {
 		return nil, p.core.Errorf(fault.Malloc, "%d bytes; ask for at least 1", size)
 	}
 	if err := p.open(); err != nil {
-		return nil, err
+		return nil, p.core.Errorf(fault.Malloc, "%v", err)
 	}
 	if size <= p.arena.Whole.Size {
 		whole := (size + chip.LineSize - 1) / chip.LineSize * chip.LineSize

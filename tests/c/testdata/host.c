@@ -87,7 +87,7 @@ static void timers(void) {
         OK(RCCE_allreduce((char *)&mine, (char *)&least, 1, RCCE_INT, RCCE_MIN, RCCE_COMM_WORLD));
     }
     struct sigaction action;
-    CHECK(!sigaction(SIGALRM, NULL, &action) && (action.sa_flags & SA_ONSTACK));
+    CHECK(!sigaction(SIGALRM, NULL, &action) && action.sa_handler == tick && !(action.sa_flags & SA_ONSTACK));
 }
 
 static void leave(int number) {

@@ -1,0 +1,26 @@
+#!/bin/sh
+# archive.sh ARCHIVE: makes the Go runtime in a C archive a well-behaved guest, on Linux.
+# ue/runtime_linux.c is the other half of this.
+set -eu
+archive=$(realpath "$1")
+here=$(dirname "$(realpath "$0")")
+tool() { name=$1; shift; "$(${CC:-cc} -print-prog-name="$name")" "$@"; }
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# expose SYMBOL NAME gives C one of Go's private symbols.
+expose() { echo "--redefine-sym $1=$2 --globalize-symbol $2"; }
+
+tool ar x "$archive" go.o
+start=$(tool nm go.o | sed -n 's/.* t \(_rt0_[a-z0-9]*_linux_lib\)$/\1/p')
+# Without its constructor, Go starts when C says so.
+tool objcopy --remove-section .init_array $(expose "$start" gorcce_go_start) \
+	$(expose runtime.sigtable gorcce_go_signals) go.o
+
+# Go makes its threads through a function of ours.
+threads=$(tool nm -A "$archive" 2>/dev/null | sed -n 's/.*:\([^:]*\.o\):.* T _cgo_try_pthread_create$/\1/p')
+tool ar x "$archive" "$threads"
+tool objcopy --redefine-sym pthread_create=gorcce_go_thread "$threads"
+
+tool ar rs "$archive" ./*.o

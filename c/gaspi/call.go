@@ -1,0 +1,141 @@
+// Package gaspi is GASPI, as GPI-2 has it, for C programs. gaspi.c has the C
+// functions that call it.
+package gaspi
+
+// #cgo CFLAGS: -I${SRCDIR}/../include -I${SRCDIR}/../ue -Wall -Werror
+// #include "bridge.h"
+import "C"
+
+import (
+	"errors"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	_ "github.com/gorcce/gorcce/c/include" // see Headers there
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/comm"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
+)
+
+// UE is what the library keeps for one UE. Any of its threads may use it.
+type UE struct {
+	*ue.UE
+	process  atomic.Pointer[process] // from gaspi_proc_init to gaspi_proc_term
+	counting atomic.Bool             // the statistics' level is above 0
+
+	// configured is what the next gaspi_proc_init will use.
+	configured struct {
+		sync.Mutex
+		config C.gaspi_config_t
+	}
+	// starting is a gaspi_proc_init that has timed out.
+	starting struct {
+		sync.Mutex
+		outcome chan error
+	}
+}
+
+var ues = ue.Local[UE]{New: func(base *ue.UE) *UE {
+	u := &UE{UE: base}
+	u.configured.config = defaultConfig()
+	return u
+}}
+
+// caller returns the UE that has made a call.
+func caller(from C.gorcce_origin) *UE { return ues.At(int(from.site.ue)) }
+
+// joined is caller for a call that needs the chip before gaspi_proc_init.
+func joined(from C.gorcce_origin) *UE {
+	u := caller(from)
+	u.Join()
+	return u
+}
+
+func siteOf(from C.gorcce_origin) ue.Site { return ue.Site(from.site.pc) }
+
+// call runs body as the call that the program has made, and returns its code.
+func call(from C.gorcce_origin, timeout C.gaspi_timeout_t, body func(*pgas.Call) error) C.int {
+	u := caller(from)
+	p, name := u.process.Load(), callName(from)
+	if p == nil {
+		return C.GASPI_ERR_NOINIT
+	}
+	if p.sim { // the call uses the same core as RCCE's calls
+		if !u.TryLock(siteOf(from)) {
+			return u.code(from, p.RefuseOverlap(name))
+		}
+		defer u.Unlock()
+	}
+	c, err := p.EnterAt(name, uintptr(siteOf(from)), patience(timeout))
+	if err == nil {
+		err = body(c)
+		c.Leave()
+	}
+	if err == nil {
+		return C.GASPI_SUCCESS
+	}
+	return u.code(from, err)
+}
+
+// ask is call for a call that stores a number.
+func ask[R, T comm.Number](from C.gorcce_origin, timeout C.gaspi_timeout_t, result *R, body func(*pgas.Call) (T, error)) C.int {
+	return call(from, timeout, func(c *pgas.Call) error {
+		if result == nil {
+			return nullResult(c)
+		}
+		value, err := body(c)
+		if err == nil {
+			*result = R(value)
+		}
+		return err
+	})
+}
+
+func nullResult(c *pgas.Call) error {
+	return c.Errorf(pgas.ErrNil, "the pointer for the result is NULL")
+}
+
+// code returns the code for an error. The code alone says little, so the
+// first real failure of each call is also said aloud.
+func (u *UE) code(from C.gorcce_origin, err error) C.int {
+	code, _ := errors.AsType[pgas.Code](err)
+	if code != pgas.ErrTimeout && code != pgas.ErrQueueFull && !u.Core().Closed() {
+		u.QuitIfStopped(err)
+		u.Warn(callName(from), siteOf(from), err)
+	}
+	if code == 0 || code > C.GASPI_ERR_MEMALLOC {
+		return C.GASPI_ERROR
+	}
+	return C.int(code)
+}
+
+func patience(timeout C.gaspi_timeout_t) time.Duration {
+	if timeout > C.gaspi_timeout_t(pgas.Block/time.Millisecond) {
+		return pgas.Block
+	}
+	return time.Duration(timeout) * time.Millisecond
+}
+
+// bounded keeps a huge size huge, where a conversion would make it negative.
+func bounded(size C.gaspi_size_t) int { return int(min(size, math.MaxInt)) }
+
+// meanings holds a C string for each code that has been asked about.
+var meanings sync.Map
+
+//export gorcceGaspiMeaning
+func gorcceGaspiMeaning(code C.int) *C.char {
+	text, known := meanings.Load(code)
+	if !known {
+		meaning := pgas.Code(code).Error()
+		switch code {
+		case C.GASPI_SUCCESS:
+			meaning = "success"
+		case C.GASPI_ERROR:
+			meaning = "the call failed"
+		}
+		text, _ = meanings.LoadOrStore(code, C.CString(meaning))
+	}
+	return text.(*C.char)
+}

@@ -1,0 +1,196 @@
+package gaspi
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"errors"
+	"os"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/comm"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
+)
+
+// process is the rank's GASPI, from gaspi_proc_init to gaspi_proc_term.
+type process struct {
+	*pgas.Process
+	sim      bool
+	pids     []int // by rank
+	counters [C.COUNTERS][]atomic.Uint64
+}
+
+//export gorcceGaspiInit
+func gorcceGaspiInit(from C.gorcce_origin, timeout C.gaspi_timeout_t) C.int {
+	u := joined(from)
+	starting := &u.starting
+	starting.Lock()
+	defer starting.Unlock()
+	if starting.outcome == nil {
+		if u.process.Load() != nil {
+			return C.GASPI_ERR_INITED
+		}
+		outcome := make(chan error, 1)
+		starting.outcome = outcome
+		if u.Core().Spec().Sim || timeout == C.GASPI_BLOCK { // the host's time means nothing under -sim
+			timeout = C.GASPI_BLOCK
+			outcome <- u.start(from)
+		} else {
+			u.Chip().Board().AllowThreads() // the program may run on while start sleeps
+			go func() { outcome <- u.start(from) }()
+		}
+	}
+	select {
+	case err := <-starting.outcome:
+		if starting.outcome = nil; err != nil {
+			return u.code(from, err)
+		}
+		return C.GASPI_SUCCESS
+	case <-time.After(max(patience(timeout), time.Microsecond)):
+		return C.GASPI_TIMEOUT
+	}
+}
+
+func (u *UE) start(from C.gorcce_origin) error {
+	u.Lock(siteOf(from))
+	defer u.Unlock()
+	core := u.Core()
+	if err := core.Enter(callName(from)); err != nil {
+		return err
+	}
+	defer core.Leave()
+	config := u.configuration()
+	engine, err := pgas.Init(u.Unit, callName(from), limitsOf(&config))
+	if err != nil {
+		return err
+	}
+	engine.SetEquip(func(c *pgas.Call) { u.Equip(c.Core(), func() ue.Site { return ue.Site(c.Site()) }) })
+	p := &process{Process: engine, sim: core.Spec().Sim, pids: make([]int, core.Size())}
+	for i := range p.counters {
+		p.counters[i] = make([]atomic.Uint64, core.Size())
+	}
+	if err := comm.Allgather(u.Endpoint().World(), p.pids, []int{os.Getpid()}); err != nil {
+		return err
+	}
+	u.process.Store(p)
+	return nil
+}
+
+//export gorcceGaspiTerm
+func gorcceGaspiTerm(from C.gorcce_origin) C.int {
+	return call(from, 0, func(c *pgas.Call) error {
+		c.Close()
+		caller(from).process.Store(nil)
+		return nil
+	})
+}
+
+//export gorcceGaspiInitialized
+func gorcceGaspiInitialized(from C.gorcce_origin) bool { return caller(from).process.Load() != nil }
+
+// fact answers a question that needs no turn, so that any thread may ask at any time.
+func fact(from C.gorcce_origin, result *C.gaspi_rank_t, get func(*pgas.Process) int) C.int {
+	p := caller(from).process.Load()
+	switch {
+	case p == nil:
+		return C.GASPI_ERR_NOINIT
+	case result == nil:
+		return C.GASPI_ERR_NULLPTR
+	}
+	*result = C.gaspi_rank_t(get(p.Process))
+	return C.GASPI_SUCCESS
+}
+
+//export gorcceGaspiRank
+func gorcceGaspiRank(from C.gorcce_origin, rank *C.gaspi_rank_t) C.int {
+	return fact(from, rank, (*pgas.Process).Rank)
+}
+
+//export gorcceGaspiSize
+func gorcceGaspiSize(from C.gorcce_origin, size *C.gaspi_rank_t) C.int {
+	return fact(from, size, (*pgas.Process).Size)
+}
+
+//export gorcceGaspiKill
+func gorcceGaspiKill(from C.gorcce_origin, target C.gaspi_rank_t) C.int {
+	p, rank := caller(from).process.Load(), int(target)
+	return call(from, 0, func(c *pgas.Call) error {
+		if err := c.CheckRank(rank); err != nil {
+			return err
+		}
+		if rank == c.Rank() {
+			return c.Errorf(pgas.ErrRank, "a rank cannot kill itself; call exit")
+		}
+		if !c.Core().Spec().Processes {
+			caller(from).Fail(ue.UsageStatus, "called gaspi_proc_kill, but UEs that share a process cannot be killed; use -mode process")
+		}
+		board := c.Core().Chip().Board()
+		if board.State(rank) < sched.Exited { // else its pid may be somebody else's by now
+			if err := syscall.Kill(p.pids[rank], syscall.SIGKILL); err != nil && !errors.Is(err, syscall.ESRCH) {
+				return c.Errorf(err, "killing UE %d", rank)
+			}
+		}
+		for board.State(rank) < sched.Exited && board.Stopped() == sched.NotStopped {
+			time.Sleep(100 * time.Microsecond) // until rccerun has seen it go
+		}
+		c.Killed(rank)
+		return nil
+	})
+}
+
+//export gorcceGaspiStates
+func gorcceGaspiStates(from C.gorcce_origin, states *C.gaspi_state_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error {
+		if states == nil {
+			return nullResult(c)
+		}
+		vector := array(states, c.Size())
+		clear(vector)
+		for _, rank := range c.Corrupt() {
+			vector[rank] = C.GASPI_STATE_CORRUPT
+		}
+		return nil
+	})
+}
+
+//export gorcceGaspiPing
+func gorcceGaspiPing(from C.gorcce_origin, rank C.gaspi_rank_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error { return c.Ping(int(rank)) })
+}
+
+//export gorcceGaspiDisconnect
+func gorcceGaspiDisconnect(from C.gorcce_origin, rank C.gaspi_rank_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error { return c.CheckRank(int(rank)) })
+}
+
+//export gorcceGaspiDelay
+func gorcceGaspiDelay(from C.gorcce_origin) {
+	call(from, 0, func(c *pgas.Call) error { c.Core().Yield(); return nil })
+}
+
+//export gorcceGaspiSeconds
+func gorcceGaspiSeconds(from C.gorcce_origin) C.double {
+	u := joined(from)
+	core := u.Core()
+	if !core.Spec().Sim || !u.TryLock(siteOf(from)) { // only the thread with the turn may spend virtual time
+		return C.double(float64(core.Now()) / float64(timing.Second))
+	}
+	defer u.Unlock()
+	return C.double(core.Wtime())
+}
+
+//export gorcceGaspiMHz
+func gorcceGaspiMHz(from C.gorcce_origin) C.double {
+	return C.double(joined(from).Core().Spec().ClockGHz * 1000)
+}
+
+//export gorcceGaspiCore
+func gorcceGaspiCore(from C.gorcce_origin) C.int {
+	core := joined(from).Core()
+	return C.int(core.Spec().Cores[core.Rank()])
+}

@@ -1,0 +1,124 @@
+package gaspi
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"slices"
+
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/internal/lib/pgas"
+)
+
+//export gorcceGaspiAlloc
+func gorcceGaspiAlloc(from C.gorcce_origin, id C.gaspi_segment_id_t, size C.gaspi_size_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error { return c.AllocSegment(int(id), bounded(size)) })
+}
+
+//export gorcceGaspiCreate
+func gorcceGaspiCreate(from C.gorcce_origin, id C.gaspi_segment_id_t, size C.gaspi_size_t, group C.gaspi_group_t,
+	timeout C.gaspi_timeout_t,
+) C.int {
+	return call(from, timeout, func(c *pgas.Call) error { return c.CreateSegment(int(id), bounded(size), int(group)) })
+}
+
+// lentMemory returns the program's memory for a segment.
+func lentMemory(c *pgas.Call, start C.gaspi_pointer_t, size C.gaspi_size_t) ([]byte, error) {
+	switch {
+	case start == nil:
+		return nil, c.Errorf(pgas.ErrNil, "the buffer is NULL")
+	case size > ue.MaxLength:
+		return nil, c.Errorf(pgas.ErrSegmentSize, "no buffer has %d bytes", size)
+	}
+	buf := bytesAt(start, int(size))
+	ue.Check(buf, true)
+	return buf, nil
+}
+
+//export gorcceGaspiBind
+func gorcceGaspiBind(from C.gorcce_origin, id C.gaspi_segment_id_t, start C.gaspi_pointer_t, size C.gaspi_size_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error {
+		buf, err := lentMemory(c, start, size)
+		if err != nil {
+			return err
+		}
+		return c.BindSegment(int(id), buf)
+	})
+}
+
+//export gorcceGaspiUse
+func gorcceGaspiUse(from C.gorcce_origin, id C.gaspi_segment_id_t, start C.gaspi_pointer_t, size C.gaspi_size_t,
+	group C.gaspi_group_t, timeout C.gaspi_timeout_t,
+) C.int {
+	return call(from, timeout, func(c *pgas.Call) error {
+		buf, err := lentMemory(c, start, size)
+		if err != nil {
+			return err
+		}
+		return c.UseSegment(int(id), buf, int(group))
+	})
+}
+
+//export gorcceGaspiRegister
+func gorcceGaspiRegister(from C.gorcce_origin, id C.gaspi_segment_id_t, rank C.gaspi_rank_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error { return c.RegisterSegment(int(id), int(rank)) })
+}
+
+//export gorcceGaspiDelete
+func gorcceGaspiDelete(from C.gorcce_origin, id C.gaspi_segment_id_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error { return c.DeleteSegment(int(id)) })
+}
+
+//export gorcceGaspiSegments
+func gorcceGaspiSegments(from C.gorcce_origin, count *C.gaspi_number_t) C.int {
+	return ask(from, 0, count, func(c *pgas.Call) (int, error) { return len(c.Segments()), nil })
+}
+
+//export gorcceGaspiSegmentList
+func gorcceGaspiSegmentList(from C.gorcce_origin, room C.gaspi_number_t, list *C.gaspi_segment_id_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error {
+		ids := c.Segments()
+		switch {
+		case int(room) < len(ids):
+			return c.Errorf(pgas.ErrCount, "there is room for %d ids, and this UE has %d segments", room, len(ids))
+		case list == nil && len(ids) > 0:
+			return nullResult(c)
+		}
+		for i, id := range ids {
+			array(list, len(ids))[i] = C.gaspi_segment_id_t(id)
+		}
+		return nil
+	})
+}
+
+//export gorcceGaspiFreeSegment
+func gorcceGaspiFreeSegment(from C.gorcce_origin, free *C.gaspi_segment_id_t) C.int {
+	return ask(from, 0, free, func(c *pgas.Call) (int, error) {
+		used := c.Segments()
+		for id := 0; len(used) < c.Config().Segments; id++ {
+			if !slices.Contains(used, id) {
+				return id, nil
+			}
+		}
+		return 0, c.Errorf(pgas.ErrTooManySegments, "the limit is %d", len(used))
+	})
+}
+
+//export gorcceGaspiPointer
+func gorcceGaspiPointer(from C.gorcce_origin, id C.gaspi_segment_id_t, start *C.gaspi_pointer_t) C.int {
+	return call(from, 0, func(c *pgas.Call) error {
+		if start == nil {
+			return nullResult(c)
+		}
+		mem, err := c.SegmentBytes(int(id))
+		if err == nil {
+			*start = startOf(mem)
+		}
+		return err
+	})
+}
+
+//export gorcceGaspiSegmentSize
+func gorcceGaspiSegmentSize(from C.gorcce_origin, id C.gaspi_segment_id_t, rank C.gaspi_rank_t, size *C.gaspi_size_t) C.int {
+	return ask(from, 0, size, func(c *pgas.Call) (int, error) { return c.SegmentSize(int(rank), int(id)) })
+}

@@ -1,0 +1,110 @@
+// Package rcce is RCCE and iRCCE for C programs. Each file of Go has the C
+// functions that call it in a file beside it.
+package rcce
+
+// #cgo CFLAGS: -I${SRCDIR}/../include -I${SRCDIR}/../ue -Wall -Werror
+// #include "ue.h"
+import "C"
+
+import (
+	_ "github.com/gorcce/gorcce/c/include" // see Headers there
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/rcce"
+)
+
+// UE is what the library keeps for one UE. The turn guards it.
+type UE struct {
+	*ue.UE
+	started bool // RCCE's variables have been set
+	communicators
+	space
+	openRequests
+}
+
+var ues = ue.Local[UE]{New: func(u *ue.UE) *UE { return &UE{UE: u} }}
+
+// caller returns the UE that has made a call, which by then is on its core.
+func caller(at C.gorcce_site) *UE {
+	u := ues.At(int(at.ue))
+	u.Join()
+	return u
+}
+
+// api returns the Go API of the UE.
+func (u *UE) api() *rcce.UE { return (*rcce.UE)(u.Unit) }
+
+func (u *UE) rank() C.int { return C.int(u.Core().Rank()) }
+
+// own returns the UE's copy of one of RCCE's C variables.
+func own[T any](u *UE, variable *T) *T { return ue.Own(u.UE, variable) }
+
+// ask runs body as the library call name, made from at, and returns its error code.
+func ask(name string, at C.gorcce_site, body func(*UE) error) C.int {
+	return C.int(fault.Of(caller(at).run(name, at, body)))
+}
+
+// call is ask for a call whose failure loses data or ordering, and so is said aloud.
+func call(name string, at C.gorcce_site, body func(*UE) error) C.int {
+	u := caller(at)
+	err := u.run(name, at, body)
+	if err == nil {
+		return 0
+	}
+	u.Warn(name, ue.Site(at.pc), err)
+	return C.int(fault.Of(err))
+}
+
+// private is the calls that need no other UE. They work even after one has ended
+// the run, so that a program gets as far as saying why, as with a line of usage.
+var private = map[string]bool{
+	"RCCE_init": true, "RCCE_finalize": true, "RCCE_error_string": true, "RCCE_debug_set": true, "RCCE_debug_unset": true,
+	"RCCE_comm_size": true, "RCCE_comm_rank": true, "RCCE_comm_free": true, "RCCE_shmalloc": true,
+}
+
+func (u *UE) run(name string, at C.gorcce_site, body func(*UE) error) error {
+	core := u.Core()
+	u.Lock(ue.Site(at.pc))
+	err := core.Enter(name)
+	if !u.started {
+		u.start()
+	}
+	if err == nil {
+		err = body(u)
+		core.Leave()
+	} else if private[name] {
+		err = body(u)
+	}
+	u.Unlock()
+	if err != nil {
+		u.QuitIfStopped(err)
+	}
+	return err
+}
+
+// refuse returns an error of the running call.
+func (u *UE) refuse(code fault.Code, format string, args ...any) error {
+	return u.Core().Errorf(code, format, args...)
+}
+
+// needed refuses a NULL where a result is to go.
+func needed[T any](u *UE, result *T) error {
+	if result == nil {
+		return u.refuse(fault.ValUndefined, "the pointer for the result is NULL")
+	}
+	return nil
+}
+
+// store sets a result that the program need not ask for.
+func store[T any](result *T, value T) {
+	if result != nil {
+		*result = value
+	}
+}
+
+func truth(b bool) C.int {
+	if b {
+		return 1
+	}
+	return 0
+}

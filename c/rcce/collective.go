@@ -1,0 +1,253 @@
+package rcce
+
+// #include "ue.h"
+// #include "RCCE_lib.h"
+// typedef struct { int of[RCCE_MAXNP]; } gorcce_colors;
+import "C"
+
+import (
+	"slices"
+
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/comm"
+	"github.com/gorcce/gorcce/flags"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+// communicators holds one for each list of members that has been used. Programs
+// copy an RCCE_COMM and never free it, so the list is all that identifies one.
+type communicators struct {
+	comms map[string]*comm.Comm
+	// latest is the entry that was used last. Most programs use one over and over.
+	latest struct {
+		members [C.RCCE_MAXNP]C.int
+		comm    *comm.Comm
+	}
+	// commFlags is one line of flags that communicators take turns with, so that
+	// splitting never fills the MPB. The library's own barriers do not use them.
+	commFlags struct {
+		all  [chip.LineSize]*flags.Flag
+		next int
+	}
+}
+
+// maxComms bounds that cache.
+const maxComms = 4096
+
+func (u *UE) commOf(c *C.RCCE_COMM) (*comm.Comm, error) {
+	if c == nil || c.initialized != C.RCCE_COMM_INITIALIZED || c.size < 1 || c.size > C.int(u.Core().Size()) {
+		return nil, u.refuse(fault.CommUndefined, "use RCCE_COMM_WORLD, or one that RCCE_comm_split has filled in")
+	}
+	if u.latest.comm.Size() == int(c.size) && u.latest.members == c.member {
+		return u.latest.comm, nil
+	}
+	group, err := u.lookUpComm(c)
+	u.latest.members, u.latest.comm = c.member, group
+	return group, err
+}
+
+func (u *UE) lookUpComm(c *C.RCCE_COMM) (*comm.Comm, error) {
+	key := region.Bytes(c.member[:c.size])
+	if known := u.comms[string(key)]; known != nil {
+		return known, nil
+	}
+	var members []int
+	for _, member := range c.member[:c.size] {
+		if member < 0 || member >= C.int(u.Core().Size()) || slices.Contains(members, int(member)) {
+			return nil, u.refuse(fault.CommUndefined, "its member %d is not a UE, or is listed twice", member)
+		}
+		members = append(members, int(member))
+	}
+	if !slices.Contains(members, u.Core().Rank()) {
+		return nil, u.refuse(fault.CommUndefined, "this UE is not one of its members")
+	}
+	made := u.Endpoint().NewComm(members)
+	comm.UseBcast(made, u.chosenBcast(false))
+	if u.comms == nil || len(u.comms) == maxComms {
+		u.comms = map[string]*comm.Comm{}
+	}
+	u.comms[string(key)] = made
+	return made, nil
+}
+
+// chosenBcast returns the algorithm that -bcast names. If it names none, a
+// simulated broadcast takes as long as RCCE's own, or as iRCCE's multicast.
+func (u *UE) chosenBcast(multicast bool) spec.Bcast {
+	s := u.Core().Spec()
+	if s.Sim && s.Bcast == "" && !multicast {
+		return spec.BcastLinear
+	}
+	algorithm, _ := spec.ParseBcast(s.Bcast) // rccerun has checked it
+	return algorithm
+}
+
+// describeComm fills in the communicator of the UEs that have this one's color.
+func (u *UE) describeComm(c *C.RCCE_COMM, color func(rank int) int) {
+	me := u.Core().Rank()
+	*c = C.RCCE_COMM{initialized: C.RCCE_COMM_INITIALIZED}
+	for rank := range u.Core().Size() {
+		if rank == me {
+			c.my_rank = c.size
+		}
+		if color(rank) == color(me) {
+			c.member[c.size] = C.int(rank)
+			c.size++
+		}
+	}
+	u.lendFlags(c)
+}
+
+// gorcceSplit is the barrier with which a split starts.
+//
+//export gorcceSplit
+func gorcceSplit(at C.gorcce_site, hasColor bool, c *C.RCCE_COMM) C.int {
+	return call("RCCE_comm_split", at, func(u *UE) error {
+		switch {
+		case c == nil:
+			return u.refuse(fault.CommUndefined, "the pointer for the new communicator is NULL")
+		case !hasColor:
+			return u.refuse(fault.ValUndefined, "the color function is NULL")
+		}
+		_, err := u.Endpoint().Split(func(int) int { return 0 })
+		return err
+	})
+}
+
+//export gorcceDescribeComm
+func gorcceDescribeComm(at C.gorcce_site, c *C.RCCE_COMM, colors *C.gorcce_colors) {
+	u := caller(at)
+	u.Lock(ue.Site(at.pc))
+	defer u.Unlock()
+	u.describeComm(c, func(rank int) int { return int(colors.of[rank]) })
+}
+
+func (u *UE) checkInitialized(c *C.RCCE_COMM) error {
+	switch {
+	case c == nil:
+		return u.refuse(fault.CommUndefined, "it is NULL")
+	case c.initialized != C.RCCE_COMM_INITIALIZED:
+		return u.refuse(fault.CommInitialized, "it is freed, or RCCE_comm_split has not filled it in")
+	}
+	return nil
+}
+
+//export gorcceCommFree
+func gorcceCommFree(at C.gorcce_site, c *C.RCCE_COMM) C.int {
+	return ask("RCCE_comm_free", at, func(u *UE) error {
+		err := u.checkInitialized(c)
+		if err == nil {
+			c.initialized = C.RCCE_COMM_NOT_INITIALIZED
+		}
+		return err
+	})
+}
+
+//export gorcceCommSize
+func gorcceCommSize(at C.gorcce_site, c *C.RCCE_COMM, size *C.int) C.int {
+	return call("RCCE_comm_size", at, func(u *UE) error { return u.tell(c, size, c.size) })
+}
+
+//export gorcceCommRank
+func gorcceCommRank(at C.gorcce_site, c *C.RCCE_COMM, rank *C.int) C.int {
+	return call("RCCE_comm_rank", at, func(u *UE) error { return u.tell(c, rank, c.my_rank) })
+}
+
+func (u *UE) tell(c *C.RCCE_COMM, result *C.int, value C.int) error {
+	if err := u.checkInitialized(c); err != nil {
+		return err
+	}
+	store(result, value)
+	return needed(u, result)
+}
+
+//export gorcceBarrier
+func gorcceBarrier(at C.gorcce_site, c *C.RCCE_COMM) C.int {
+	return collective("RCCE_barrier", at, c, barrier)
+}
+
+func barrier(_ *UE, group *comm.Comm) error { return group.Barrier() }
+
+//export gorcceBcast
+func gorcceBcast(at C.gorcce_site, p *C.char, size C.size_t, root C.int, c *C.RCCE_COMM) C.int {
+	return collective("RCCE_bcast", at, c, func(u *UE, group *comm.Comm) error { return u.bcast(group, p, int(size), int(root)) })
+}
+
+// collective is call for a call on a communicator.
+func collective(name string, at C.gorcce_site, c *C.RCCE_COMM, body func(*UE, *comm.Comm) error) C.int {
+	return call(name, at, func(u *UE) error {
+		group, err := u.commOf(c)
+		if err != nil {
+			return err
+		}
+		return body(u, group)
+	})
+}
+
+func (u *UE) bcast(group *comm.Comm, p *C.char, size, root int) error {
+	ifNull := fault.Target
+	if group.Rank() == root {
+		ifNull = fault.Source
+	}
+	data, err := buffer(u, p, size, ifNull)
+	if err != nil {
+		return err
+	}
+	return comm.Bcast(group, data, root)
+}
+
+// reduction is the arguments of a reduce, or with all of an allreduce.
+type reduction struct {
+	in, out         *C.char
+	count, kind, op C.int
+	root            int
+	all             bool
+}
+
+//export gorcceReduce
+func gorcceReduce(at C.gorcce_site, in, out *C.char, count, kind, op, root C.int, c *C.RCCE_COMM) C.int {
+	r := reduction{in: in, out: out, count: count, kind: kind, op: op, root: int(root)}
+	return collective("RCCE_reduce", at, c, r.run)
+}
+
+//export gorcceAllreduce
+func gorcceAllreduce(at C.gorcce_site, in, out *C.char, count, kind, op C.int, c *C.RCCE_COMM) C.int {
+	r := reduction{in: in, out: out, count: count, kind: kind, op: op, all: true}
+	return collective("RCCE_allreduce", at, c, r.run)
+}
+
+func (r *reduction) run(u *UE, group *comm.Comm) error {
+	if r.op < C.RCCE_SUM || r.op > C.RCCE_PROD {
+		return u.refuse(fault.IllegalOp, "%d; use RCCE_SUM, RCCE_MIN, RCCE_MAX or RCCE_PROD", r.op)
+	}
+	op := [...]comm.Op{comm.Sum, comm.Min, comm.Max, comm.Prod}[r.op-C.RCCE_SUM]
+	switch r.kind {
+	case C.RCCE_INT:
+		return reduceAs[int32](u, r, group, op)
+	case C.RCCE_LONG:
+		return reduceAs[int64](u, r, group, op)
+	case C.RCCE_FLOAT:
+		return reduceAs[float32](u, r, group, op)
+	case C.RCCE_DOUBLE:
+		return reduceAs[float64](u, r, group, op)
+	}
+	return u.refuse(fault.IllegalType, "%d; use RCCE_INT, RCCE_LONG, RCCE_FLOAT or RCCE_DOUBLE", r.kind)
+}
+
+func reduceAs[T comm.Number](u *UE, r *reduction, group *comm.Comm, op comm.Op) error {
+	size := int(r.count) * region.SizeOf[T]()
+	in, err := buffer(u, r.in, size, fault.Source)
+	var out []byte
+	if err == nil && (r.all || group.Rank() == r.root) {
+		out, err = buffer(u, r.out, size, fault.Target)
+	}
+	switch {
+	case err != nil:
+		return err
+	case r.all:
+		return comm.Allreduce(group, region.View[T](out), region.View[T](in), op)
+	}
+	return comm.Reduce(group, region.View[T](out), region.View[T](in), op, r.root)
+}

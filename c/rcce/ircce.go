@@ -1,0 +1,169 @@
+package rcce
+
+// #include "ue.h"
+// #include "iRCCE_lib.h"
+import "C"
+
+import (
+	"math"
+
+	"github.com/gorcce/gorcce/comm"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/rcce"
+)
+
+// The values of iRCCE_ANY_SOURCE and iRCCE_ANY_LENGTH.
+const (
+	anySource = -1
+	anyLength = math.MaxInt32
+)
+
+func (u *UE) noteReceived(source, length int) {
+	*own(u, &C.iRCCE_recent_source), *own(u, &C.iRCCE_recent_length), u.lengthUnknown = C.int(source), C.int(length), false
+}
+
+// payload is buffer for iRCCE, whose pipelined calls wait for their partner even
+// when there is nothing to send. They do so with one spare byte.
+func (u *UE) payload(p *C.char, size C.ssize_t, pipelined bool, ifNull fault.Code) ([]byte, error) {
+	if size == 0 && pipelined {
+		return make([]byte, 1), nil
+	}
+	return buffer(u, p, int(size), ifNull)
+}
+
+func wildcards(size C.ssize_t, source C.int) comm.Options {
+	return comm.Options{AnySource: source == anySource, AnyLength: size == anyLength}
+}
+
+//export gorcceSsend
+func gorcceSsend(at C.gorcce_site, p *C.char, size C.ssize_t, dest C.int) C.int {
+	return call("iRCCE_ssend", at, func(u *UE) error {
+		data, err := u.payload(p, size, true, fault.Source)
+		if err != nil {
+			return err
+		}
+		return u.send(data, dest, comm.Options{Pipelined: true})
+	})
+}
+
+// gorcceSrecv only tests, if it is given a place for the answer.
+//
+//export gorcceSrecv
+func gorcceSrecv(at C.gorcce_site, p *C.char, size C.ssize_t, source C.int, received *C.int) C.int {
+	name, found := "iRCCE_srecv", true
+	if received != nil {
+		name, *received = "iRCCE_srecv_test", 0
+	}
+	code := call(name, at, func(u *UE) error {
+		options := wildcards(size, source)
+		data, err := u.payload(p, size, received == nil, fault.Target)
+		if err != nil {
+			return err
+		}
+		if received != nil && size > 0 {
+			var from int
+			if from, found, err = u.Endpoint().Probe(int(source), options, false); !found || err != nil {
+				return err
+			}
+			source, options.AnySource = C.int(from), false
+		}
+		from, length, err := u.recv(data, source, options)
+		if err == nil {
+			store(received, 1)
+			u.noteReceived(from, min(length, int(size)))
+		}
+		return err
+	})
+	if code == 0 && !found {
+		return C.iRCCE_PENDING
+	}
+	return code
+}
+
+//export gorcceProbe
+func gorcceProbe(at C.gorcce_site, source C.int, sender, found *C.int, block bool) C.int {
+	name := "iRCCE_iprobe"
+	if block {
+		name = "iRCCE_probe"
+	}
+	return call(name, at, func(u *UE) error {
+		from, there, err := u.Endpoint().Probe(int(source), wildcards(0, source), block)
+		if there {
+			*own(u, &C.iRCCE_recent_source), u.lengthUnknown = C.int(from), true
+		} else {
+			from = anySource
+		}
+		store(sender, C.int(from))
+		store(found, truth(there))
+		return err
+	})
+}
+
+//export gorcceLength
+func gorcceLength(at C.gorcce_site) (length C.int) {
+	call("iRCCE_get_length", at, func(u *UE) error {
+		if source := int(*own(u, &C.iRCCE_recent_source)); u.lengthUnknown {
+			n, err := u.Endpoint().NextLength(source)
+			if err != nil {
+				return err
+			}
+			u.noteReceived(source, n)
+		}
+		length = *own(u, &C.iRCCE_recent_length)
+		return nil
+	})
+	return length
+}
+
+//export gorcceIbarrier
+func gorcceIbarrier(at C.gorcce_site, c *C.RCCE_COMM) C.int {
+	return collective("iRCCE_barrier", at, c, barrier)
+}
+
+//export gorcceMulticast
+func gorcceMulticast(at C.gorcce_site, p *C.char, size C.size_t, root C.int, c *C.RCCE_COMM) C.int {
+	return collective("iRCCE_mcast", at, c, func(u *UE, group *comm.Comm) error {
+		if size == anyLength {
+			return u.refuse(fault.MessageLength, "a multicast takes no wildcard; give the sender's length")
+		}
+		comm.UseBcast(group, u.chosenBcast(true))
+		defer comm.UseBcast(group, u.chosenBcast(false))
+		return u.bcast(group, p, int(size), int(root))
+	})
+}
+
+// onCounter is call for a call on an atomic counter.
+func onCounter(name string, at C.gorcce_site, air *C.iRCCE_AIR, body func(*UE, rcce.Counter) error) C.int {
+	return call(name, at, func(u *UE) error {
+		if air == nil {
+			return u.refuse(fault.ValUndefined, "the counter is NULL; get one from iRCCE_atomic_alloc")
+		}
+		return body(u, u.api().Counter(int(air.index)))
+	})
+}
+
+//export gorcceAtomicInc
+func gorcceAtomicInc(at C.gorcce_site, air *C.iRCCE_AIR, before *C.int) C.int {
+	return onCounter("iRCCE_atomic_inc", at, air, func(_ *UE, c rcce.Counter) error {
+		old, err := c.Add(1)
+		store(before, C.int(old))
+		return err
+	})
+}
+
+//export gorcceAtomicRead
+func gorcceAtomicRead(at C.gorcce_site, air *C.iRCCE_AIR, value *C.int) C.int {
+	return onCounter("iRCCE_atomic_read", at, air, func(u *UE, c rcce.Counter) error {
+		now, err := c.Load()
+		if err != nil {
+			return err
+		}
+		store(value, C.int(now))
+		return needed(u, value)
+	})
+}
+
+//export gorcceAtomicWrite
+func gorcceAtomicWrite(at C.gorcce_site, air *C.iRCCE_AIR, value C.int) C.int {
+	return onCounter("iRCCE_atomic_write", at, air, func(_ *UE, c rcce.Counter) error { return c.Store(int64(value)) })
+}

@@ -1,0 +1,206 @@
+package rcce
+
+// #include "bridge.h"
+// #include "RCCE_lib.h"
+import "C"
+
+import (
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/mpb"
+)
+
+// space is a UE's MPB. C programs name a place in any MPB by its address in their own.
+type space struct {
+	ownMPB      []byte
+	usable      *mpb.Block         // all that a program may touch
+	blocks      map[int]*mpb.Block // those allocated, by offset
+	bufferLimit int                // messages stay below this offset
+	lineGets    uint               // counts the gets of one line, with which programs poll
+}
+
+// headroom is the clean space that is kept below the lowest allocation.
+const headroom = 8 * chip.LineSize
+
+// startMPB shows the MPBs to a program that uses them itself.
+//
+// Allocation does not synchronise, so a neighbour that is ahead may write to
+// space that this UE has yet to allocate, and a new flag is expected to be clear.
+// Such a program's messages therefore never touch the top half of the MPB, where
+// allocation starts.
+func (u *UE) startMPB() {
+	u.ownMPB, u.usable = u.Chip().MPB(u.Core().Rank()), u.Heap().Whole()
+	u.blocks = map[int]*mpb.Block{}
+	if *own(u, &C.gorcce_show_mpb) == nil {
+		return
+	}
+	for rank := range u.Core().Size() {
+		shown := C.gorcce_mpb{ue: C.int(rank), start: pointer(u.Chip().MPB(rank)[u.usable.Offset():]), size: C.int(u.usable.Size())}
+		ue.Run(u.UE, C.gorcce_show, &shown)
+	}
+	u.Chip().Board().AllowRawStores()
+	u.bufferLimit = u.Core().Spec().MPBSize / 2
+	u.Endpoint().LimitBuffer(u.bufferLimit)
+}
+
+// allocate calls take, which takes MPB space, when no message is in the way.
+func (u *UE) allocate(take func() error) error {
+	return u.Endpoint().Quiesce(func() error {
+		err := take()
+		u.bufferLimit = min(u.bufferLimit, u.Heap().Floor()-headroom)
+		u.Endpoint().LimitBuffer(u.bufferLimit)
+		return err
+	})
+}
+
+// offsetOf returns where p is in this UE's MPB, if it is in the usable part.
+func (u *UE) offsetOf(p *C.uchar) (offset int, inside bool) {
+	offset = int(addressOf(p) - region.Address(u.ownMPB))
+	return offset, offset >= u.usable.Offset() && offset < u.usable.Offset()+u.usable.Size()
+}
+
+// placeOf returns the place in a UE's MPB that p stands for.
+func (u *UE) placeOf(p *C.uchar, id C.int, ifOutside fault.Code) (mpb.Place, error) {
+	offset, inside := u.offsetOf(p)
+	if !inside {
+		return mpb.Place{}, u.refuse(ifOutside, "the pointer is not into this UE's MPB; use one from RCCE_malloc")
+	}
+	return mpb.Place{UE: int(id), Block: u.usable, Offset: offset - u.usable.Offset()}, nil
+}
+
+func (u *UE) malloc(size int, take func(int) (*mpb.Block, error)) (p *C.uchar, granted int, err error) {
+	err = u.allocate(func() error {
+		b, err := take(size)
+		if err == nil {
+			u.blocks[b.Offset()] = b
+			p, granted = pointer(u.ownMPB[b.Offset():]), b.Size()
+		}
+		return err
+	})
+	return p, granted, err
+}
+
+//export gorcceMalloc
+func gorcceMalloc(at C.gorcce_site, size C.size_t) (p *C.uchar) {
+	call("RCCE_malloc", at, func(u *UE) (err error) {
+		p, _, err = u.malloc(int(size), u.Heap().Alloc)
+		return err
+	})
+	return p
+}
+
+//export gorcceMallocRequest
+func gorcceMallocRequest(at C.gorcce_site, size C.size_t, granted *C.size_t) (p *C.uchar) {
+	call("RCCE_malloc_request", at, func(u *UE) (err error) {
+		if err := needed(u, granted); err != nil {
+			return err
+		}
+		var n int
+		p, n, err = u.malloc(int(size), u.Heap().AllocUpTo)
+		*granted = C.size_t(n)
+		return err
+	})
+	return p
+}
+
+//export gorcceFree
+func gorcceFree(at C.gorcce_site, p *C.uchar) {
+	call("RCCE_free", at, func(u *UE) error {
+		if p == nil {
+			return nil
+		}
+		offset, _ := u.offsetOf(p)
+		return u.Endpoint().Quiesce(func() error { return u.Heap().Free(u.blocks[offset]) })
+	})
+}
+
+//export gorccePut
+func gorccePut(at C.gorcce_site, target, source *C.uchar, size, id C.int) C.int {
+	return call("RCCE_put", at, func(u *UE) error { return u.put(target, source, int(size), id) })
+}
+
+//export gorcceGet
+func gorcceGet(at C.gorcce_site, target, source *C.uchar, size, id C.int) C.int {
+	return call("RCCE_get", at, func(u *UE) error { return u.get(target, source, int(size), id) })
+}
+
+func (u *UE) put(target, source *C.uchar, size int, id C.int) error {
+	to, err := u.placeOf(target, id, fault.Target)
+	if err != nil {
+		return err
+	}
+	if _, inside := u.offsetOf(source); inside {
+		from, _ := u.placeOf(source, u.rank(), fault.Source)
+		return u.Heap().Copy(to, from, size)
+	}
+	data, err := buffer(u, source, size, fault.Source)
+	if err != nil {
+		return err
+	}
+	return u.Heap().Put(to, data)
+}
+
+// yieldNowAndThen keeps a loop of gets from starving the UE that it waits for. Under
+// the virtual clock, every get lets earlier UEs run.
+func (u *UE) yieldNowAndThen(size int) {
+	const getsPerYield = 64
+	if size <= chip.LineSize && !u.Core().Spec().Sim {
+		if u.lineGets++; u.lineGets%getsPerYield == 0 {
+			u.Core().Poll()
+			u.Core().Yield()
+		}
+	}
+}
+
+func (u *UE) get(target, source *C.uchar, size int, id C.int) error {
+	u.yieldNowAndThen(size)
+	from, err := u.placeOf(source, id, fault.Source)
+	if err != nil {
+		return err
+	}
+	if _, inside := u.offsetOf(target); inside {
+		to, _ := u.placeOf(target, u.rank(), fault.Target)
+		return u.Heap().Copy(to, from, size)
+	}
+	data, err := buffer(u, target, size, fault.Target)
+	if err != nil {
+		return err
+	}
+	return u.Heap().Get(data, from)
+}
+
+//export gorccePutChar
+func gorccePutChar(at C.gorcce_site, target, source *C.uchar, id C.int) C.int {
+	return call("RCCE_put_char", at, func(u *UE) error {
+		to, err := u.placeOf(target, id, fault.Target)
+		if err != nil {
+			return err
+		}
+		data, err := buffer(u, source, 1, fault.Source)
+		if err != nil {
+			return err
+		}
+		return u.Heap().PutByte(to, data[0])
+	})
+}
+
+//export gorcceGetChar
+func gorcceGetChar(at C.gorcce_site, target, source *C.uchar, id C.int) C.int {
+	return call("RCCE_get_char", at, func(u *UE) error {
+		data, err := buffer(u, target, 1, fault.Target)
+		if err != nil {
+			return err
+		}
+		from, err := u.placeOf(source, id, fault.Source)
+		if err != nil {
+			return err
+		}
+		value, err := u.Heap().GetByte(from)
+		if err == nil {
+			data[0] = value
+		}
+		return err
+	})
+}

@@ -1,0 +1,111 @@
+package rcce
+
+// #include "ue.h"
+// #include "RCCE_lib.h"
+import "C"
+
+import (
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+)
+
+// start does the work of RCCE_init, in whichever call comes first.
+func (u *UE) start() {
+	u.started = true
+	s, rank := u.Core().Spec(), u.Core().Rank()
+	if s.UEs > C.RCCE_MAXNP {
+		const why = "cannot start: RCCE's C interface has room for 48 UEs (RCCE_MAXNP); lower -nue, or use the Go interface"
+		u.Fail(ue.UsageStatus, why)
+	}
+	ids := own(u, &C.RC_COREID)
+	for i, core := range s.Cores[:s.UEs] {
+		ids[i] = C.int(core)
+	}
+	*own(u, &C.RC_MY_COREID), *own(u, &C.RC_REFCLOCKGHZ) = ids[rank], C.double(u.Chip().Model().Start().MHz/1000)
+	*own(u, &C.RCCE_IAM), *own(u, &C.RCCE_NP) = C.int(rank), C.int(s.UEs)
+	u.nextStamp = firstStamp
+	u.AtExit(u.leaveRequests)
+	u.startMPB()
+	u.describeComm(own(u, &C.RCCE_COMM_WORLD), func(int) int { return 0 })
+	u.describeComm(own(u, &C.RCCE_P_COMM), func(rank int) int { return s.Mesh.Domain(s.Cores[rank]) })
+}
+
+// gorcceInit gives the time, and reports whether the clock is the host's.
+//
+//export gorcceInit
+func gorcceInit(at C.gorcce_site, now *C.double) bool {
+	call("RCCE_init", at, func(u *UE) error {
+		*now = C.double(u.Core().Now()) / C.double(1e9*timing.Nanosecond)
+		return nil
+	})
+	return !caller(at).Core().Spec().Sim
+}
+
+// gorcceFinalize only shows in the trace. The UE ends with its process, since
+// programs go on calling after it, or never call it.
+//
+//export gorcceFinalize
+func gorcceFinalize(at C.gorcce_site) C.int {
+	return call("RCCE_finalize", at, func(*UE) error { return nil })
+}
+
+//export gorcceWtime
+func gorcceWtime(at C.gorcce_site) C.double {
+	u := caller(at)
+	u.Lock(ue.Site(at.pc))
+	defer u.Unlock()
+	return C.double(u.Core().Wtime())
+}
+
+//export gorcceErrorString
+func gorcceErrorString(at C.gorcce_site, code C.int, text *C.char, length *C.int) C.int {
+	return ask("RCCE_error_string", at, func(u *UE) error {
+		room, err := buffer(u, text, C.RCCE_MAX_ERROR_STRING, fault.ValUndefined)
+		if err != nil {
+			return err
+		}
+		var meaning string
+		switch {
+		case code == C.RCCE_SUCCESS:
+			meaning = "success"
+		case fault.Known(fault.Code(code)):
+			meaning = fault.Code(code).Error()
+		default:
+			err = u.refuse(fault.InvalidErrorCode, "%d; pass what a call has returned", code)
+		}
+		n := copy(room[:len(room)-1], meaning)
+		room[n] = 0
+		store(length, C.int(n))
+		return err
+	})
+}
+
+//export gorcceDebug
+func gorcceDebug(at C.gorcce_site, which, on C.int) C.int {
+	return ask([]string{"RCCE_debug_unset", "RCCE_debug_set"}[on], at, func(u *UE) error {
+		synch, comm := own(u, &C.RCCE_debug_synch), own(u, &C.RCCE_debug_comm)
+		power, other := own(u, &C.RCCE_debug_RPC), own(u, &C.RCCE_debug_debug)
+		switch which {
+		case C.RCCE_DEBUG_ALL:
+			*synch, *comm, *power, *other = on, on, on, on
+		case C.RCCE_DEBUG_SYNCH:
+			*synch = on
+		case C.RCCE_DEBUG_COMM:
+			*comm = on
+		case C.RCCE_DEBUG_RPC:
+			*power = on
+		case C.RCCE_DEBUG_DEBUG:
+			*other = on
+		default:
+			return u.refuse(fault.DebugFlag, "%d; use one of the RCCE_DEBUG constants", which)
+		}
+		core := u.Core()
+		core.SetDebug(chip.DebugSynch, *synch != 0)
+		core.SetDebug(chip.DebugComm, *comm != 0)
+		core.SetDebug(chip.DebugPower, *power != 0)
+		core.SetDebug(chip.DebugErrors, *synch|*comm|*power|*other != 0)
+		return nil
+	})
+}

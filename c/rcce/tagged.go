@@ -1,0 +1,147 @@
+package rcce
+
+// #include "ue.h"
+// #include "iRCCE_lib.h"
+import "C"
+
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+)
+
+// A tagged flag's line:  | flag | 3 unused bytes | tag, 28 bytes |
+const (
+	tagOffset = 4
+	maxTag    = chip.LineSize - tagOffset
+)
+
+// moveBytes is a put or a get that need not be whole lines.
+func (u *UE) moveBytes(puts bool, private []byte, offset int, id C.int) error {
+	core := u.Core()
+	if err := core.CheckRank(int(id)); err != nil || len(private) == 0 {
+		return err
+	}
+	at, use := chip.Address{UE: int(id), Offset: offset}, chip.Use{Footprint: len(private)}
+	if core.Sync(); puts {
+		core.Put(at, private, use)
+		core.Notify(at.UE)
+	} else {
+		core.Get(private, at, use)
+	}
+	return nil
+}
+
+// span returns the offset of size bytes at p in this UE's MPB.
+func (u *UE) span(p *C.uchar, size int, ifOutside fault.Code) (int, error) {
+	place, err := u.placeOf(p, u.rank(), ifOutside)
+	if err == nil && size > u.usable.Size()-place.Offset {
+		err = u.refuse(ifOutside, "%d bytes from there pass the end of the MPB", size)
+	}
+	return u.usable.Offset() + place.Offset, err
+}
+
+//export gorccePutBytes
+func gorccePutBytes(at C.gorcce_site, target, source *C.uchar, size, id C.int) C.int {
+	return call("iRCCE_put", at, func(u *UE) error {
+		data, err := buffer(u, source, int(size), fault.Source)
+		if err != nil {
+			return err
+		}
+		offset, err := u.span(target, len(data), fault.Target)
+		if err != nil {
+			return err
+		}
+		return u.moveBytes(true, data, offset, id)
+	})
+}
+
+//export gorcceGetBytes
+func gorcceGetBytes(at C.gorcce_site, target, source *C.uchar, size, id C.int) C.int {
+	return call("iRCCE_get", at, func(u *UE) error {
+		data, err := buffer(u, target, int(size), fault.Target)
+		if err != nil {
+			return err
+		}
+		offset, err := u.span(source, len(data), fault.Source)
+		if err != nil {
+			return err
+		}
+		u.yieldNowAndThen(len(data))
+		return u.moveBytes(false, data, offset, id)
+	})
+}
+
+// moveTag puts or gets as much of a tag as fits, unless it is NULL.
+func (u *UE) moveTag(puts bool, flag *C.RCCE_FLAG, id C.int, tag *C.uchar, size C.int) error {
+	if tag == nil || size == 0 {
+		return nil
+	}
+	if flag.kind != lineFlag {
+		return u.refuse(fault.FlagUndefined, "it has no room for a tag; get it from iRCCE_flag_alloc_tagged")
+	}
+	data, err := buffer(u, tag, min(int(size), maxTag), fault.ValUndefined)
+	if err != nil {
+		return err
+	}
+	offset, _ := u.offsetOf(flag.flag_addr)
+	return u.moveBytes(puts, data, offset+tagOffset, id)
+}
+
+//export gorcceAllocTagged
+func gorcceAllocTagged(at C.gorcce_site, flag *C.RCCE_FLAG) C.int {
+	return call("iRCCE_flag_alloc_tagged", at, func(u *UE) error {
+		if flag == nil {
+			return u.refuse(fault.FlagUndefined, "the pointer for the new flag is NULL")
+		}
+		line, _, err := u.malloc(chip.LineSize, u.Heap().Alloc)
+		*flag = C.RCCE_FLAG{flag_addr: line, line_address: line, kind: lineFlag}
+		return err
+	})
+}
+
+//export gorcceWriteTagged
+func gorcceWriteTagged(at C.gorcce_site, flag *C.RCCE_FLAG, value, id C.int, tag *C.uchar, size C.int) C.int {
+	return call("iRCCE_flag_write_tagged", at, func(u *UE) error {
+		f, set, err := u.flagAndValue(flag, value)
+		if err == nil {
+			err = u.moveTag(true, flag, id, tag, size) // first: the reader may look the moment it sees the flag
+		}
+		if err != nil {
+			return err
+		}
+		return u.Flags().Write(&f, set, int(id))
+	})
+}
+
+//export gorcceReadTagged
+func gorcceReadTagged(at C.gorcce_site, flag *C.RCCE_FLAG, value *C.int, id C.int, tag *C.uchar, size C.int) C.int {
+	return call("iRCCE_flag_read_tagged", at, func(u *UE) error {
+		if err := u.readFlag(flag, value, id); err != nil || *value == C.RCCE_FLAG_UNSET {
+			return err
+		}
+		return u.moveTag(false, flag, id, tag, size)
+	})
+}
+
+//export gorcceWaitTagged
+func gorcceWaitTagged(at C.gorcce_site, flag *C.RCCE_FLAG, value C.int, tag *C.uchar, size C.int) C.int {
+	return call("iRCCE_wait_tagged", at, func(u *UE) error {
+		if err := u.waitUntil(flag, value); err != nil {
+			return err
+		}
+		return u.moveTag(false, flag, u.rank(), tag, size)
+	})
+}
+
+//export gorcceTestTagged
+func gorcceTestTagged(at C.gorcce_site, flag *C.RCCE_FLAG, value C.int, equal *C.int, tag *C.uchar, size C.int) C.int {
+	return call([...]string{"iRCCE_test_flag", "iRCCE_test_tagged"}[truth(tag != nil)], at, func(u *UE) error {
+		if err := u.readFlag(flag, equal, u.rank()); err != nil {
+			return err
+		}
+		if *equal = truth(*equal == value); *equal == 0 {
+			return nil
+		}
+		return u.moveTag(false, flag, u.rank(), tag, size)
+	})
+}

@@ -1,0 +1,48 @@
+/* The one door between the program and Go. */
+#include <errno.h>
+#include <pthread.h>
+
+#include "parts.h"
+
+#undef crosscall2
+#undef _cgo_wait_runtime_init_done
+void crosscall2(void (*function)(void *), void *arguments, int size, size_t context);
+size_t _cgo_wait_runtime_init_done(void);
+
+int gorcce_ue;
+
+static enum { UNOPENED, OPEN, FORKED } state;
+
+/* A child of fork has none of Go's threads, and is no UE. */
+static void shut_door(void) { state = FORKED; }
+
+static void open_door(void) {
+    gorcce_claim_signals();
+    gorcce_start_go();
+    _cgo_wait_runtime_init_done();
+    pthread_atfork(NULL, NULL, shut_door);
+    __atomic_store_n(&state, OPEN, __ATOMIC_RELEASE);
+}
+
+void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context) {
+    static pthread_once_t opening = PTHREAD_ONCE_INIT;
+    int error = errno;
+    if (gorcce_interrupted())
+        gorcce_refuse("a signal handler has interrupted a call of the library, which cannot make another until the "
+                      "handler returns; let the handler set a variable, and call the library afterwards");
+    if (state == FORKED)
+        gorcce_refuse("a child of fork has called the library, but only its parent is a UE");
+    if (__atomic_load_n(&state, __ATOMIC_ACQUIRE) != OPEN)
+        pthread_once(&opening, open_door);
+    void *outer = gorcce_enter_go(__builtin_frame_address(0));
+    crosscall2(function, arguments, size, context);
+    gorcce_leave_go(outer);
+    errno = error;
+}
+
+/* Go calls the program's own code through this. */
+void gorcce_run(void (*function)(void *), void *argument) {
+    void *door = gorcce_enter_go(NULL);
+    function(argument);
+    gorcce_leave_go(door);
+}

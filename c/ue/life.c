@@ -1,0 +1,70 @@
+/* What happens before a program's main, and after it. */
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "_cgo_export.h"
+
+/* A plugin brings a second copy of the archive. The linker gives its calls to the
+ * program's copy, which alone must start and end the UE. */
+static char this_copy;
+char *gorcce_first_copy = &this_copy;
+
+static int is_first_copy(void) { return gorcce_first_copy == &this_copy; }
+
+#ifdef __linux__
+/* If main calls pthread_exit, the process is to end with its last thread. Go's
+ * threads never end, so the first thread stays to wait for the program's. */
+static void outlast_threads(void *process) {
+    if ((intptr_t)process != getpid())
+        return;
+    while (gorcce_has_threads())
+        usleep(10000);
+    exit(0);
+}
+
+static void watch_first_thread(void) {
+    pthread_key_t key;
+    if (gettid() == getpid() && pthread_key_create(&key, outlast_threads) == 0)
+        pthread_setspecific(key, (void *)(intptr_t)getpid());
+}
+#else
+static void watch_first_thread(void) {}
+#endif
+
+/* stdout is a pipe, so stdio would hold lines back, and lose them if the run is
+ * ended. A line-buffered stdin makes a read flush the prompt before it. */
+__attribute__((constructor(101))) static void before_main(void) {
+    if (!is_first_copy())
+        return;
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    setvbuf(stdin, NULL, _IOLBF, BUFSIZ);
+    watch_first_thread();
+}
+
+static pid_t joined; /* a child of fork is not a UE */
+
+void gorcce_joined(void *unused) {
+    joined = getpid();
+    gorcce_flush();
+}
+
+static void leave(void *unused) {
+    if (joined == getpid() && !gorcce_interrupted())
+        gorcceExit(SITE);
+}
+
+int __cxa_atexit(void (*function)(void *), void *argument, void *library);
+
+/* Exit handlers and destructors may call the library, and those of shared libraries
+ * run after this one. A handler that is added so late runs after them all. */
+__attribute__((destructor(101))) static void after_main(void) {
+#ifdef __GLIBC__
+    if (is_first_copy())
+        __cxa_atexit(leave, NULL, NULL);
+#else
+    leave(NULL);
+#endif
+}

@@ -1,0 +1,23 @@
+/* See machine.h. */
+
+#define FUNCTION(name) .globl name; .hidden name; .type name, @function; name: .cfi_startproc
+#define END(name) .cfi_endproc; .size name, . - name
+
+    .text
+
+FUNCTION(gorcce_call_on)
+    push %rbp
+    .cfi_def_cfa_offset 16
+    .cfi_offset %rbp, -16
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    and $-16, %rdi
+    mov %rdi, %rsp
+    mov %rdx, %rdi
+    call *%rsi
+    leave
+    .cfi_def_cfa %rsp, 8
+    ret
+END(gorcce_call_on)
+
+    .section .note.GNU-stack, "", @progbits

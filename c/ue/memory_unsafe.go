@@ -1,0 +1,45 @@
+package ue
+
+// #include "parts.h"
+import "C"
+
+import "unsafe"
+
+// The pointers here are to C's memory or to the mapped chip, never to Go's heap,
+// so they may be kept, compared and handed back.
+
+type pointer = unsafe.Pointer
+
+// Function is a C function that takes one pointer and returns nothing.
+type Function = *[0]byte
+
+// MaxLength is more than any address space holds.
+const MaxLength = 1 << 47
+
+// Own returns the UE's own copy of one of the archive's C variables.
+func Own[T any](u *UE, variable *T) *T { return (*T)(unsafe.Add(pointer(variable), u.shift)) }
+
+// Run calls one of the archive's C functions as the UE: with its variables, its C
+// library and its stack. The function may call the program, and that the library.
+// If argument points to Go's memory, that must hold no pointer but pinned ones.
+func Run[T any](u *UE, f unsafe.Pointer, argument *T) {
+	u.home.run(Own(u, Function(f)), pointer(argument))
+}
+
+var sanitized = C.gorcce_under_sanitizer() != 0
+
+// Check has AddressSanitizer, if the program uses it, check a buffer that a call
+// is about to read or write.
+func Check(buffer []byte, written bool) {
+	if sanitized && len(buffer) > 0 {
+		check(buffer, written)
+	}
+}
+
+func check(buffer []byte, written bool) {
+	var writes C.int
+	if written {
+		writes = 1
+	}
+	C.gorcce_check_buffer(pointer(&buffer[0]), C.size_t(len(buffer)), writes)
+}

@@ -1,0 +1,41 @@
+/* What the files of this folder say to each other. Each uses only those above it. */
+#ifndef GORCCE_PARTS_H
+#define GORCCE_PARTS_H
+
+#include "ue.h"
+
+#define USAGE_STATUS 2
+
+/* streams.c */
+void gorcce_flush_all(void *unused);
+__attribute__((noreturn)) void gorcce_refuse(const char *why);
+
+/* sanitize.c */
+int gorcce_under_valgrind(void);
+int gorcce_under_sanitizer(void);
+void gorcce_check_buffer(void *start, size_t size, int written);
+
+/* runtime_linux.c */
+void gorcce_start_go(void);
+int gorcce_has_threads(void);
+
+/* signals_linux.c */
+void gorcce_claim_signals(void);
+void *gorcce_enter_go(void *door);
+void gorcce_leave_go(void *outer_door);
+
+/* door.c */
+void gorcce_run(void (*function)(void *), void *argument);
+
+/* life.c */
+void gorcce_joined(void *unused);
+
+/* module.c */
+typedef struct {
+    uintptr_t pc;
+    const char *path; /* of the file that holds pc; empty for the program itself */
+    uintptr_t shift;  /* from that file's addresses to the process's */
+} gorcce_module;
+void gorcce_find_module(void *module);
+
+#endif

@@ -1,0 +1,70 @@
+package ue
+
+// #include <unistd.h>
+// #include "parts.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/run/launch"
+)
+
+// process is the home of a UE that has the process to itself.
+type process struct{ guest *launch.Guest }
+
+// joinLauncher attaches to the chip that rccerun has made, or ends the process.
+func joinLauncher() *launch.Guest {
+	guest, err := launch.Join()
+	switch {
+	case errors.Is(err, launch.ErrNoLauncher):
+		refuse("this program runs on an emulated SCC; start it with: rccerun -nue 4 %s", os.Args[0])
+	case errors.Is(err, region.ErrVersion):
+		C.gorcce_flush()
+		C._exit(UsageStatus) // rccerun says why, once
+	case err != nil:
+		refuse("%v", err)
+	}
+	return guest
+}
+
+// refuse ends a process that cannot become a UE.
+func refuse(format string, args ...any) { C.gorcce_refuse(C.CString(fmt.Sprintf(format, args...))) }
+
+func (p *process) arrive() (*chip.Chip, int) {
+	if p.guest = joinLauncher(); p.guest.Rank == sched.Nobody {
+		p.quit(UsageStatus) // rccerun says why
+	}
+	C.gorcce_joined(nil)
+	p.guest.Drain()
+	return p.guest.Chip, p.guest.Rank
+}
+
+func (p *process) beforeHandoff() {
+	C.gorcce_flush()
+	p.guest.BeforeHandoff()
+}
+
+func (*process) run(f Function, argument pointer) { C.gorcce_run(f, argument) }
+
+func (*process) module(pc Site) (path string, shift uintptr) {
+	var found C.gorcce_module
+	found.pc = C.uintptr_t(pc)
+	C.gorcce_find_module(pointer(&found))
+	return C.GoString(found.path), uintptr(found.shift)
+}
+
+func (*process) hasThreads() bool { return C.gorcce_has_threads() != 0 }
+
+func (*process) stderr() io.Writer { return os.Stderr }
+
+func (*process) quit(status int) {
+	C.gorcce_flush_all(nil)
+	C._exit(C.int(status))
+}

@@ -1,0 +1,89 @@
+/* Go's runtime as a guest in a C program: it starts when the library is first
+ * called, handles no signal, and keeps its threads out of the program's way.
+ * ../archive.sh gives this file the hold on Go that it needs. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "parts.h"
+
+#define FROM_GO __attribute__((weak, visibility("hidden")))
+
+FROM_GO void gorcce_go_start(int argc, char **argv);
+FROM_GO extern struct {
+    int32_t treatment;
+    const char *name;
+    size_t length;
+} gorcce_go_signals[NSIG];
+
+size_t gorcce_await_go(void) __asm__("_cgo_wait_runtime_init_done");
+
+/* What Go expects to find after argv: the environment, and the kernel's notes. It
+ * gets a copy, since by now the program may have changed both. */
+static char **go_arguments;
+
+__attribute__((constructor(101))) static void copy_arguments(void) {
+    static const unsigned long notes[] = {AT_PAGESZ, AT_HWCAP, AT_HWCAP2, AT_RANDOM, AT_SYSINFO_EHDR};
+    enum { NOTES = sizeof notes / sizeof *notes };
+    size_t variables = 0;
+    if (go_arguments != NULL)
+        return;
+    while (environ != NULL && environ[variables] != NULL)
+        variables++;
+    char **next = go_arguments = calloc(variables + 2 * NOTES + 6, sizeof *next);
+    if (next == NULL)
+        gorcce_refuse("the process is out of memory");
+    *next++ = program_invocation_name, next++;
+    *next++ = "GODEBUG=asyncpreemptoff=1"; /* or Go sends signals to the program's threads */
+    for (size_t i = 0; i < variables; i++)
+        *next++ = environ[i];
+    next++;
+    for (int i = 0; i < NOTES; i++)
+        if (getauxval(notes[i]) != 0)
+            *next++ = (char *)notes[i], *next++ = (char *)getauxval(notes[i]);
+}
+
+/* A signal for which Go's table has no treatment is neither handled nor unblocked.
+ * Go's threads inherit the mask of the one that starts them, so they get none. */
+void gorcce_start_go(void) {
+    sigset_t all, before;
+    copy_arguments();
+    for (int number = 1; number < NSIG; number++)
+        if (number < 32 || number >= SIGRTMIN) /* the C library's own lie between */
+            gorcce_go_signals[number].treatment = 0;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    gorcce_go_start(1, go_arguments);
+    gorcce_await_go();
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static struct {
+    pthread_mutex_t lock;
+    int count;
+} go_threads = {PTHREAD_MUTEX_INITIALIZER};
+
+/* Go calls this for pthread_create. Its threads never end. */
+int gorcce_go_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument) {
+    pthread_mutex_lock(&go_threads.lock);
+    int error = pthread_create(thread, attributes, body, argument);
+    go_threads.count += error == 0;
+    pthread_mutex_unlock(&go_threads.lock);
+    return error;
+}
+
+/* Whether the process has threads besides the first and Go's own. */
+int gorcce_has_threads(void) {
+    enum { DOTS = 2 }; /* a folder has a link for each subfolder, and two more */
+    struct stat tasks;
+    pthread_mutex_lock(&go_threads.lock);
+    int more = stat("/proc/self/task", &tasks) != 0 || (int)tasks.st_nlink - DOTS > 1 + go_threads.count;
+    pthread_mutex_unlock(&go_threads.lock);
+    return more;
+}

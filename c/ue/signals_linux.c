@@ -1,0 +1,253 @@
+/* A signal handler runs on the program's stack, even if its thread is in Go.
+ *
+ * A goroutine's stack has no room for one. So the kernel puts every signal on a
+ * landing stack of ours, from where relay moves to the stack that the handler would
+ * have had in a plain C program. The program sees only its own settings: the
+ * functions at the end of this file stand in front of the C library's.
+ */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "machine.h"
+#include "parts.h"
+
+enum {
+    LANDING_SIZE = 8 << 20, /* of two signals that come at once, one is handled there */
+    RED_ZONE = 128,         /* below the stack pointer, which a function may use */
+    DOORWAY = 4 << 10,      /* below the door, which holds cgo's frames */
+    GO_SYSTEM = 256 << 10,  /* below the door, where Go's scheduler and system calls run */
+};
+
+static _Thread_local struct {
+    char *door;      /* where the thread left its stack for Go, or NULL while it runs the program */
+    int interrupted; /* handlers that have cut into Go, and not returned */
+    int armed;       /* the kernel has landing as the alternate stack, and not own */
+    stack_t landing, own;
+} thread __attribute__((tls_model("initial-exec")));
+
+static int claimed;
+static struct sigaction wanted[NSIG]; /* by the program */
+static pthread_key_t farewell;
+
+#ifdef __GLIBC__
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
+#else
+#define __sigaction sigaction
+#endif
+
+static int kernel_sigaltstack(const stack_t *stack, stack_t *old) { return syscall(SYS_sigaltstack, stack, old); }
+
+static void disarm(void) {
+    if (thread.armed)
+        kernel_sigaltstack(&thread.own, NULL);
+    thread.armed = 0;
+}
+
+static void drop_landing(void *landing) {
+    disarm();
+    munmap(landing, LANDING_SIZE);
+    thread.landing.ss_sp = NULL;
+}
+
+/* The kernel refuses while a handler runs on the program's own alternate stack. */
+static void arm(void) {
+    if (thread.landing.ss_sp == NULL) {
+        void *room = mmap(NULL, LANDING_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+        if (room == MAP_FAILED)
+            gorcce_refuse("the process is out of memory");
+        thread.landing = (stack_t){.ss_sp = room, .ss_size = LANDING_SIZE};
+        pthread_setspecific(farewell, room);
+    }
+    thread.armed = kernel_sigaltstack(&thread.landing, &thread.own) == 0;
+}
+
+static int holds(const stack_t *stack, const char *sp) {
+    return !(stack->ss_flags & SS_DISABLE) && (uintptr_t)(sp - (char *)stack->ss_sp) < stack->ss_size;
+}
+
+struct delivery {
+    struct sigaction action;
+    int number;
+    siginfo_t *info;
+    ucontext_t *context;
+    sigset_t mask;
+};
+
+static void handle(struct delivery *d) {
+    char *door = thread.door;
+    thread.door = NULL;
+    thread.interrupted += door != NULL;
+    d->action.sa_sigaction(d->number, d->info, d->context); /* a plain handler ignores the last two */
+    thread.interrupted -= door != NULL;
+    thread.door = door;
+}
+
+/* The landing stack is in use, so further signals must not land there. If the
+ * handler jumps away, the next call of the library arms it again. */
+static void handle_elsewhere(void *delivery) {
+    struct delivery *d = delivery;
+    sigset_t all;
+    disarm();
+    pthread_sigmask(SIG_SETMASK, &d->mask, NULL);
+    handle(d);
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    if (!thread.armed)
+        arm();
+}
+
+/* Returns the top of the stack that a handler would have without Go. */
+static char *rightful_stack(const struct delivery *d) {
+    char *sp = STACK_POINTER(d->context);
+    if (thread.door != NULL && (uintptr_t)(thread.door - sp) > GO_SYSTEM)
+        sp = thread.door - DOORWAY;
+    if ((d->action.sa_flags & SA_ONSTACK) && !(thread.own.ss_flags & SS_DISABLE) && !holds(&thread.own, sp))
+        return (char *)thread.own.ss_sp + thread.own.ss_size;
+    return sp - RED_ZONE;
+}
+
+static void relay(int number, siginfo_t *info, void *context) {
+    struct delivery d = {wanted[number], number, info, context};
+    sigset_t all;
+    if (!thread.armed || holds(&thread.landing, STACK_POINTER(d.context)) || gorcce_under_valgrind()) {
+        handle(&d);
+        return;
+    }
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &d.mask);
+    gorcce_call_on(rightful_stack(&d), handle_elsewhere, &d);
+}
+
+/* Dies of the signal, for rccerun to report, but not with half a line unwritten. */
+static void flush_and_die(int number) {
+    gorcce_flush();
+    raise(number);
+}
+
+static int is_fatal(int number) {
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTERM, SIGINT, SIGHUP};
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        if (number == fatal[i])
+            return 1;
+    return 0;
+}
+
+static int install(int number, const struct sigaction *action) {
+    struct sigaction ours = *action;
+    if (action->sa_handler == SIG_DFL && is_fatal(number)) {
+        ours = (struct sigaction){.sa_handler = flush_and_die, .sa_flags = SA_RESETHAND | SA_ONSTACK};
+    } else if (action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN) {
+        wanted[number] = *action;
+        ours.sa_sigaction = relay;
+        ours.sa_flags |= SA_SIGINFO | SA_ONSTACK;
+    }
+    return __sigaction(number, &ours, NULL);
+}
+
+/* Returns the action as the program has set it. */
+static int installed(int number, struct sigaction *action) {
+    enum { OURS = SA_SIGINFO | SA_ONSTACK };
+    if (__sigaction(number, NULL, action) != 0)
+        return -1;
+    if (action->sa_handler == flush_and_die) {
+        *action = (struct sigaction){.sa_handler = SIG_DFL};
+    } else if (action->sa_sigaction == relay) {
+        action->sa_sigaction = wanted[number].sa_sigaction;
+        action->sa_flags = (action->sa_flags & ~OURS) | (wanted[number].sa_flags & OURS);
+    }
+    return 0;
+}
+
+void gorcce_claim_signals(void) {
+    struct sigaction action;
+    pthread_key_create(&farewell, drop_landing);
+    claimed = 1;
+    /* To install SIG_DFL or SIG_IGN anew would discard a signal that is pending. */
+    for (int number = 1; number < NSIG; number++)
+        if (installed(number, &action) == 0 && action.sa_handler != SIG_IGN && (action.sa_handler != SIG_DFL || is_fatal(number)))
+            install(number, &action);
+}
+
+void *gorcce_enter_go(void *door) {
+    void *outer = thread.door;
+    if (!thread.armed)
+        arm();
+    thread.door = door;
+    return outer;
+}
+
+void gorcce_leave_go(void *outer_door) { thread.door = outer_door; }
+
+int gorcce_interrupted(void) { return thread.interrupted > 0; }
+
+#ifdef __GLIBC__
+int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+    struct sigaction before;
+    if (!claimed)
+        return __sigaction(number, action, old);
+    if (installed(number, &before) != 0 || (action != NULL && install(number, action) != 0))
+        return -1;
+    if (old != NULL)
+        *old = before;
+    return 0;
+}
+
+int sigaltstack(const stack_t *stack, stack_t *old) {
+    int rearm = thread.armed;
+    if (rearm && holds(&thread.landing, __builtin_frame_address(0)))
+        return kernel_sigaltstack(stack, old);
+    disarm();
+    int result = kernel_sigaltstack(stack, old);
+    if (rearm)
+        arm();
+    return result;
+}
+
+static sighandler_t set_handler(int number, sighandler_t handler, int flags) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, old;
+    if (handler == SIG_ERR)
+        return errno = EINVAL, SIG_ERR;
+    return sigaction(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
+}
+
+static sigset_t interrupting; /* the signals after which signal's handlers restart no call */
+
+WEAK sighandler_t signal(int number, sighandler_t handler) {
+    return set_handler(number, handler, sigismember(&interrupting, number) == 1 ? 0 : SA_RESTART);
+}
+
+WEAK int siginterrupt(int number, int interrupts) {
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) != 0)
+        return -1;
+    (interrupts ? sigaddset : sigdelset)(&interrupting, number);
+    action.sa_flags = interrupts ? action.sa_flags & ~SA_RESTART : action.sa_flags | SA_RESTART;
+    return sigaction(number, &action, NULL);
+}
+
+/* What signal means under -std=c99 and the like. */
+WEAK sighandler_t __sysv_signal(int number, sighandler_t handler) {
+    return set_handler(number, handler, SA_RESETHAND | SA_NODEFER);
+}
+
+WEAK sighandler_t sysv_signal(int number, sighandler_t handler) { return __sysv_signal(number, handler); }
+
+WEAK sighandler_t bsd_signal(int number, sighandler_t handler) { return signal(number, handler); }
+
+WEAK sighandler_t sigset(int number, sighandler_t handler) {
+    struct sigaction old;
+    sigset_t one, blocked;
+    if (sigaction(number, NULL, &old) != 0 || (handler != SIG_HOLD && set_handler(number, handler, 0) == SIG_ERR))
+        return SIG_ERR;
+    sigemptyset(&one);
+    sigaddset(&one, number);
+    pthread_sigmask(handler == SIG_HOLD ? SIG_BLOCK : SIG_UNBLOCK, &one, &blocked);
+    return sigismember(&blocked, number) ? SIG_HOLD : old.sa_handler;
+}
+#endif

@@ -1,0 +1,72 @@
+package ue
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// turn lets a UE's threads use its core one at a time. One that sleeps in a wait
+// lends its turn, so that a thread which listens for messages does not stop the others.
+type turn struct {
+	mu       sync.Mutex
+	at       Site // of the holder's call
+	sleepers int  // threads that have lent their turn
+
+	threaded atomic.Bool // the program is known to have threads of its own
+}
+
+// Lock takes the turn, for a call made at a site.
+func (t *turn) Lock(at Site) {
+	t.mu.Lock()
+	t.at = at
+}
+
+// TryLock is Lock, unless another thread has the turn.
+func (t *turn) TryLock(at Site) bool {
+	if !t.mu.TryLock() {
+		return false
+	}
+	t.at = at
+	return true
+}
+
+// Unlock gives the turn back.
+func (t *turn) Unlock() { t.mu.Unlock() }
+
+// Site returns where the holder of the turn has made its call.
+func (t *turn) Site() Site { return t.at }
+
+// Alone reports whether the holder of the turn is the only thread in a call.
+func (t *turn) Alone() bool { return t.sleepers == 0 }
+
+func (t *turn) lend(sleep func()) {
+	at := t.at
+	t.sleepers++
+	t.Unlock()
+	sleep()
+	t.Lock(at)
+	t.sleepers--
+}
+
+// Equip prepares a further core of the UE, which one thread uses without the turn.
+func (u *UE) Equip(core *chip.Core, site func() Site) {
+	u.equip(core, site, func(sleep func()) { sleep() })
+}
+
+// equip lets a core's calls name their line in C, and keeps deadlock detection on
+// for as long as the program sleeps without a second thread.
+func (u *UE) equip(core *chip.Core, site func() Site, around func(sleep func())) {
+	c := core.Chip()
+	core.SetLocator(func() event.Text { return u.locate(c, site()) })
+	core.SetBeforeHandoff(u.home.beforeHandoff)
+	core.ShareWhileAsleep(func(sleep func()) {
+		if !u.threaded.Load() && u.home.hasThreads() {
+			c.Board().AllowThreads() // one of them may yet end this wait
+			u.threaded.Store(true)
+		}
+		around(sleep)
+	})
+}

@@ -1,0 +1,160 @@
+// Package ue is the life of a C program as a UE: how it joins the chip, how its
+// threads share one core, and how it ends. The libraries in c/rcce and c/gaspi
+// stand on it.
+//
+// Every call from C comes through door.c, and names its UE. So a library keeps no
+// state in Go's variables, but in a Local, and reaches C's through Own.
+package ue
+
+// #cgo CFLAGS: -Wall -Werror
+// #cgo linux LDFLAGS: -ldl
+// #include "parts.h"
+import "C"
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/lib/unit"
+)
+
+// Header is there for Go's build cache, as include.Headers is.
+//
+//go:embed ue.h
+var Header embed.FS
+
+// UsageStatus is the exit status of a program that cannot run as it was started.
+const UsageStatus = C.USAGE_STATUS
+
+// UE is one C program on one core.
+type UE struct {
+	*unit.Unit // nil until Join
+	turn
+
+	home    home
+	shift   uintptr // from this process's C variables to the UE's copy of them
+	joining sync.Once
+	atExit  []func()
+	warned  sync.Map // of warning
+}
+
+// home is where a UE's C code runs.
+type home interface {
+	// arrive returns the UE's chip and rank, once the UE may begin.
+	arrive() (c *chip.Chip, rank int)
+	// beforeHandoff keeps output in the order of virtual time.
+	beforeHandoff()
+	// run calls a function of the program.
+	run(f Function, argument pointer)
+	// module returns the file that holds an address, or "" for the program itself,
+	// and how far that is from where it was linked.
+	module(pc Site) (path string, shift uintptr)
+	hasThreads() bool
+	stderr() io.Writer
+	// quit ends the UE without its exit handlers, which could call the library again.
+	quit(status int)
+}
+
+// all is the UEs of this process.
+var all = []*UE{{home: new(process)}}
+
+// At returns the UE that a gorcce_site names.
+func At(index int) *UE { return all[index] }
+
+// Local is a value that each UE has one of.
+type Local[T any] struct {
+	New    func(*UE) *T
+	values [spec.MaxProcesses]atomic.Pointer[T]
+}
+
+// At returns the value of the UE that a gorcce_site names.
+func (l *Local[T]) At(index int) *T {
+	value := &l.values[index]
+	if value.Load() == nil {
+		value.CompareAndSwap(nil, l.New(At(index)))
+	}
+	return value.Load()
+}
+
+// Join puts the UE on its core, on the first call. If it cannot, it ends the program.
+func (u *UE) Join() { u.joining.Do(u.join) }
+
+func (u *UE) join() {
+	c, rank := u.home.arrive()
+	core := c.Core(rank)
+	u.equip(core, func() Site { return u.at }, u.lend)
+	core.Begin()
+	u.Unit = unit.New(core)
+}
+
+// Chip returns the chip that the UE has joined.
+func (u *UE) Chip() *chip.Chip { return u.Core().Chip() }
+
+// AtExit names a function to run as the UE ends. Call it with the turn.
+func (u *UE) AtExit(f func()) { u.atExit = append(u.atExit, f) }
+
+// gorcceExit ends the UE when its program exits. The status is not known yet, so
+// it is whoever learns it that records the end on the board.
+//
+//export gorcceExit
+func gorcceExit(at C.gorcce_site) {
+	u := At(int(at.ue))
+	if u.Unit == nil {
+		return
+	}
+	if u.mu.TryLock() && u.Alone() { // else another thread is still in a call
+		for _, f := range u.atExit {
+			f()
+		}
+		u.Core().Close()
+		u.Unlock()
+	}
+	u.home.beforeHandoff()
+}
+
+// Fail ends the UE, and has rccerun say why. The message completes "UE 3 (core 03) ...".
+func (u *UE) Fail(status int, message string) {
+	u.Chip().Board().Fail(sched.Failure{Rank: u.Core().Rank(), Status: status, Message: message})
+	u.home.quit(status)
+}
+
+// QuitIfStopped ends the UE if err says that the run is over. C programs ignore
+// what calls return, and would compute on with data that never came.
+func (u *UE) QuitIfStopped(err error) {
+	if errors.Is(err, fault.Stopped) {
+		u.home.quit(1) // rccerun knows the cause, and ignores this status
+	}
+}
+
+type warning struct {
+	call string
+	code fault.Code
+}
+
+// Warn prints a call's first error of each kind, since old programs ignore error codes.
+func (u *UE) Warn(call string, at Site, err error) {
+	if u.Core().Debugging(chip.DebugErrors) {
+		return // the core has printed it
+	}
+	if _, said := u.warned.LoadOrStore(warning{call, fault.Of(err)}, true); said {
+		return
+	}
+	where := u.line(at)
+	if where != "" {
+		where = " (" + where + ")"
+	}
+	u.Say("%v%s", err, where)
+}
+
+// Say prints a line of the library's on the UE's stderr.
+func (u *UE) Say(format string, args ...any) {
+	fmt.Fprintf(u.home.stderr(), "rcce: "+format+"\n", args...)
+}

@@ -1,0 +1,39 @@
+/* What the C half of a library needs from its UE. Not installed. */
+#ifndef GORCCE_UE_H
+#define GORCCE_UE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A site is where a call of the library was made. */
+typedef struct {
+    uintptr_t pc; /* the address just after the call */
+    int ue;       /* which of this process's UEs made it */
+} gorcce_site;
+
+/* Which of the process's UEs this copy of the program is. */
+extern int gorcce_ue;
+
+/* SITE is the site of the running call. Use it only in a public function itself. */
+#define SITE ((gorcce_site){(uintptr_t)__builtin_return_address(0), gorcce_ue})
+
+/* WEAK marks a name that a program may define for itself. */
+#define WEAK __attribute__((weak))
+
+/* For each export, cgo writes a C function that packs the arguments and hands them
+ * to crosscall2. These names make it hand them to door.c instead. */
+void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context);
+static inline size_t gorcce_no_context(void) { return 0; }
+static inline void gorcce_keep_context(size_t context) {}
+#define crosscall2 gorcce_cross
+#define _cgo_wait_runtime_init_done gorcce_no_context
+#define _cgo_release_context gorcce_keep_context
+
+/* Writes out what stdout and stderr hold. */
+void gorcce_flush(void);
+
+/* Whether this thread is in a signal handler that has interrupted a call of the
+ * library, or has jumped out of one. It can then make no other. */
+int gorcce_interrupted(void);
+
+#endif
