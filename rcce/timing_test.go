@@ -2,16 +2,17 @@ package rcce_test
 
 import (
 	"errors"
-	"hash/crc32"
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/host/clock"
 	"github.com/gorcce/gorcce/rcce"
 )
 
@@ -61,22 +62,23 @@ func TestHotSpotShows(t *testing.T) {
 }
 
 func TestHostTimeIsChargedOnlyOnRequest(t *testing.T) {
-	data := make([]byte, 1<<20)
-	var sink atomic.Uint32
-	work := func(*rcce.UE) error {
-		for range 200 {
-			sink.Add(crc32.ChecksumIEEE(data))
-		}
-		return nil
-	}
-	if took := simulate(t, rcce.Config{UEs: 1}, work).Elapsed; took != 0 {
-		t.Errorf("undeclared work took %v", took)
-	}
-	// No host sums 200 MiB in 100 µs, and CPU time cannot exceed real time.
-	start := time.Now()
-	took := simulate(t, rcce.Config{UEs: 1, ChargeHost: 1000}, work).Elapsed / 1000
-	if wall := time.Since(start); took < 100*time.Microsecond || took > wall {
-		t.Errorf("%v was charged in a run of %v", took, wall)
+	for _, scale := range []float64{0, 1000} {
+		simulate(t, rcce.Config{UEs: 1, ChargeHost: scale}, func(ue *rcce.UE) error {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			// What is charged between two calls lies between the thread's own readings inside and around them.
+			before, first, start := clock.ThreadCPU(), ue.Wtime(), clock.ThreadCPU()
+			end := start
+			for end-start < time.Millisecond {
+				end = clock.ThreadCPU()
+			}
+			second, after := ue.Wtime(), clock.ThreadCPU()
+			const call = 1e-6 // Wtime itself takes less virtual time than this
+			if took, least, most := second-first, scale*(end-start).Seconds(), scale*(after-before).Seconds()+call; took < least || took > most {
+				t.Errorf("at scale %v, %v s were charged; want %v to %v", scale, took, least, most)
+			}
+			return nil
+		})
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -178,15 +177,12 @@ func TestShortJobsThatEndRaggedly(t *testing.T) {
 	})
 }
 
-// Waiters that spin would use minutes of CPU time here. BenchmarkOneCPU has the real figure.
+// Only UEs that know that they share a CPU give it up in time. BenchmarkOneCPU shows what that saves.
 func TestBarriersOnOneCPU(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode string) {
 		for _, threads := range []string{"", "64"} {
-			s := newSession(t, "taskset", "-c", firstCPU(t), "env", "GOMAXPROCS="+threads, "rccerun", mode, "-nue", "48", "ue", "barriers", "1000")
-			state := s.start().finish(0).cmd.ProcessState
-			if used := state.UserTime() + state.SystemTime(); used > 10*time.Second {
-				t.Errorf("GOMAXPROCS=%s: the run used %v of CPU time", threads, used)
-			}
+			s := newSession(t, "taskset", "-c", firstCPU(t), "env", "GOMAXPROCS="+threads, "rccerun", mode, "-nue", "48", "ue", "crowd", "100")
+			s.start().finish(0).want("1 CPU, crowded: true\n", "")
 		}
 	})
 }
@@ -207,11 +203,16 @@ func TestWaitingIsFreeAndIsNoDeadlock(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode string) {
 		s := rccerun(t, mode, "-nue", "48", "ue", "nap")
 		s.await(1, "ready")
-		before := s.cpu()
-		time.Sleep(1500 * time.Millisecond) // longer than it takes to report a deadlock
-		if used := s.cpu() - before; used > 300*time.Millisecond {
-			t.Errorf("47 waiting UEs used %v of CPU time", used)
-		}
+		// The launcher wakes to look for a deadlock, of which two looks make it sure.
+		const manyLooks = 40
+		var calm switches
+		s.until("the launcher to wake many times, and no UE", func() bool {
+			now := s.switches()
+			if now.running || now.others != calm.others {
+				calm = now
+			}
+			return now.launcher-calm.launcher >= manyLooks
+		})
 		for _, pid := range s.processes() {
 			if kB := privateMemory(s, pid); pid != s.cmd.Process.Pid && kB > 10_000 {
 				t.Errorf("an idle UE has %d kB of private memory", kB)

@@ -149,16 +149,29 @@ func (s *session) stat(pid int) []string {
 	return strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
 }
 
-// cpu returns the time that the living processes have used.
-func (s *session) cpu() (total time.Duration) {
-	const tick = 10 * time.Millisecond
+// switches is how often threads have left a CPU: the launcher's, and all others.
+type switches struct {
+	launcher, others int
+	running          bool // one of the others is not asleep
+}
+
+func (s *session) switches() (sum switches) {
 	for _, pid := range s.processes() {
-		for _, field := range s.stat(pid)[11:13] {
-			ticks, _ := strconv.Atoi(field)
-			total += time.Duration(ticks) * tick
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid))
+		for _, thread := range threads {
+			status, _ := os.ReadFile(thread) // it may have ended
+			count := &sum.launcher
+			if pid != s.cmd.Process.Pid {
+				count, sum.running = &sum.others, sum.running || !bytes.Contains(status, []byte("State:\tS"))
+			}
+			for _, text := range strings.Split(string(status), "ctxt_switches:")[1:] {
+				n, err := strconv.Atoi(strings.Fields(text)[0])
+				s.check(err)
+				*count += n
+			}
 		}
 	}
-	return total
+	return sum
 }
 
 func (s *session) want(stdout, stderr string) {

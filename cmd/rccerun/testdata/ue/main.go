@@ -18,6 +18,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/lib/unit"
 	"github.com/gorcce/gorcce/rcce"
 )
 
@@ -36,7 +37,7 @@ func main() {
 		"sum":     sum, "barriers": barriers, "ragged": ragged, "ring": ring,
 		"end": end, "survive": survive, "deadlock": deadlock, "busy": busy, "nap": nap, "save": save,
 		"digest": digest, "lines": lines, "endless": endless, "prompt": prompt, "orphan": orphan,
-		"shared": shared,
+		"shared": shared, "crowd": crowd,
 	}[os.Args[1]])
 }
 
@@ -85,6 +86,14 @@ func barriers(ue *rcce.UE) error {
 		}
 	}
 	return nil
+}
+
+// crowd says what the run knows of the host, and then makes barriers.
+func crowd(ue *rcce.UE) error {
+	if s := (*unit.Unit)(ue).Core().Spec(); ue.Rank() == 0 {
+		fmt.Printf("%d CPU, crowded: %v\n", s.CPUs, s.Crowded())
+	}
+	return barriers(ue)
 }
 
 // ragged has the UEs end at random times, with no last barrier.
