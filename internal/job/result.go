@@ -22,7 +22,10 @@ type Result struct {
 
 	Spec    *spec.Spec // complete
 	Elapsed timing.Time
-	Energy  []float64 // joules for each voltage domain, under the virtual clock
+	// Timed is the part of Elapsed that the program has marked, or else all of it.
+	Timed  timing.Time
+	Marked bool
+	Energy []float64 // joules for each voltage domain, under the virtual clock
 	// Later is the UEs that failed after the first, in a run that kept going.
 	Later []sched.Failure
 
@@ -37,6 +40,7 @@ type Result struct {
 func (r *Result) read(c *chip.Chip, ended error) {
 	board := c.Board()
 	r.Ran, r.Err, r.Elapsed = true, ended, board.Elapsed()
+	r.Timed = r.Elapsed
 	if r.Spec.Sim {
 		r.Energy = c.Model().Energy(r.Elapsed)
 	}

@@ -23,25 +23,36 @@ func (o *Outputs) Wanted() bool { return o.hasFiles() || o.Stats != nil }
 
 func (o *Outputs) hasFiles() bool { return o.TraceFile != "" || o.ReportFile != "" }
 
-// Check refuses files that cannot be written, that are among the inputs, or that
-// are named like source code. It leaves them as they are, so that a run which never
-// starts destroys nothing.
+// Check applies CheckOutput to each file.
 func (o *Outputs) Check(inputs ...string) error {
 	if sameFile(o.TraceFile, o.ReportFile) {
 		return fmt.Errorf("the trace and the report are both %s; give each a file of its own", o.TraceFile)
 	}
 	for _, out := range o.files() {
-		for _, input := range inputs {
-			if sameFile(out.path, input) {
-				return fmt.Errorf("the %s would overwrite %s; name another file", out.what, input)
-			}
-		}
-		if err := CheckNotSource(out.what, out.path); err != nil {
+		if err := CheckOutput(out.what, out.path, inputs...); err != nil {
 			return err
 		}
-		if err := probe(out.path); err != nil {
-			return out.explain(err)
+	}
+	return nil
+}
+
+// CheckOutput refuses a file that cannot be written, that is among the inputs, or
+// that is named like source code. It leaves the file as it is, so that a run which
+// never starts destroys nothing. An empty path is no file.
+func CheckOutput(what, path string, inputs ...string) error {
+	if path == "" {
+		return nil
+	}
+	for _, input := range inputs {
+		if sameFile(path, input) {
+			return fmt.Errorf("the %s would overwrite %s; name another file", what, input)
 		}
+	}
+	if err := CheckNotSource(what, path); err != nil {
+		return err
+	}
+	if err := probe(path); err != nil {
+		return (&outputFile{what: what, path: path}).explain(err)
 	}
 	return nil
 }

@@ -1,0 +1,107 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/gorcce/gorcce/internal/hw/mesh"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+	"github.com/gorcce/gorcce/internal/job"
+	"github.com/gorcce/gorcce/internal/lib/unit"
+	"github.com/gorcce/gorcce/rcce"
+
+	"github.com/gorcce/gorcce/chip"
+)
+
+func simulate(t *testing.T, app func(*rcce.UE) error, sizes ...int) *Curve {
+	program := job.Func(func(core *chip.Core) error { return app((*rcce.UE)(unit.New(core))) })
+	s := Sweep{
+		Job: job.Job{Spec: spec.Spec{Sim: true}, Program: program}, Sizes: sizes, Repeat: 1, Split: true,
+		Run: func(ctx context.Context, j job.Job, _ int) *job.Result { return j.Run(ctx) },
+	}
+	return s.Measure(t.Context())
+}
+
+// amdahl has a serial tenth, for which the other UEs wait.
+func amdahl(ue *rcce.UE) error {
+	if ue.Rank() == 0 {
+		ue.Compute(1e9)
+	}
+	err := ue.World().Barrier()
+	ue.Compute(9e9 / int64(ue.Size()))
+	return err
+}
+
+func near(got, want float64) bool { return math.Abs(got-want) < 1e-3 }
+
+func TestASerialTenthFollowsAmdahlsLaw(t *testing.T) {
+	for _, p := range simulate(t, amdahl, 1, 2, 8, 48).Points {
+		n := float64(p.UEs)
+		want := 1 / (0.1 + 0.9/n)
+		if !near(p.Speedup, want) || !near(p.Efficiency, want/n) || !near(p.Split[computing], want/n) || !near(p.Split[waiting], 1-want/n) {
+			t.Errorf("got %+v and %v, want a speed-up of %.4f", p, *p.Split, want)
+		}
+	}
+}
+
+func TestAUEThatEndsEarlyIsIdle(t *testing.T) {
+	got := simulate(t, func(ue *rcce.UE) error { ue.Compute(1e6 * int64(1+ue.Rank())); return nil }, 2).Points[0].Split
+	if !near(got[computing], 0.75) || !near(got[idle], 0.25) {
+		t.Errorf("got %v", *got)
+	}
+}
+
+func TestAFailedSizeLeavesTheNextAsTheBase(t *testing.T) {
+	c := simulate(t, func(ue *rcce.UE) error {
+		if ue.Size() == 1 {
+			return errors.New("lonely")
+		}
+		ue.Compute(533e6 * 8 / int64(ue.Size()))
+		return nil
+	}, 1, 2, 8)
+	rows := strings.Split(string(c.CSV()), "\n")
+	if len(rows) != 4 || !strings.HasSuffix(rows[1], ",1.000000,1.000000") || !strings.HasSuffix(rows[2], ",4.000000,1.000000") {
+		t.Errorf("the CSV is %q", rows)
+	}
+	if c.Status() != 1 || !strings.Contains(c.Table(), "failed with status 1") || !strings.Contains(c.Caveats()[0], "against 2 UEs") {
+		t.Errorf("status %d\n%s%q", c.Status(), c.Table(), c.Caveats())
+	}
+}
+
+func TestNoTimeIsNoSpeedup(t *testing.T) {
+	c := simulate(t, func(ue *rcce.UE) error { ue.Compute(1000 * int64(ue.Rank())); return nil }, 1, 2)
+	page, err := c.Page()
+	if all := string(page) + c.Table() + string(c.CSV()); err != nil || strings.Contains(all, "NaN") || strings.Contains(all, "Inf") {
+		t.Errorf("%v\n%s", err, all)
+	}
+	if !strings.Contains(string(c.CSV()), "\n1,0.000000000,,\n") || !strings.Contains(c.Caveats()[0], "-instrument") {
+		t.Errorf("%s%q", c.CSV(), c.Caveats())
+	}
+}
+
+func TestNativeRunsGiveTheirMedianAndAreNotRecorded(t *testing.T) {
+	times := []timing.Time{50, 10, 900, 30, 7777}
+	s := Sweep{Job: job.Job{Spec: spec.Spec{Cores: []mesh.CoreID{9, 3, 5}}}, Sizes: []int{2}, Repeat: 4, Split: true}
+	s.Run = func(_ context.Context, j job.Job, number int) *job.Result {
+		if recorded := len(j.Tools) > 0; recorded != (number == 4) || len(j.Spec.Cores) != 2 {
+			t.Errorf("run %d is %+v", number, j)
+		}
+		return &job.Result{Ran: true, Spec: &j.Spec, Timed: times[number]}
+	}
+	if p := s.Measure(t.Context()).Points[0]; p.Time != 40 || p.Least != 10 || p.Most != 900 {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestThePageKeepsACommandAsText(t *testing.T) {
+	c := simulate(t, amdahl, 1, 2)
+	c.Command = []string{"</title><script>"}
+	page, err := c.Page()
+	if text := string(page); err != nil || strings.Contains(text, "<script>") || strings.Contains(text, "ZgotmplZ") || strings.Count(text, "<circle") != 2 {
+		t.Errorf("%v\n%s", err, text)
+	}
+}

@@ -1,0 +1,128 @@
+package sweep
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/gorcce/gorcce/internal/hw/timing"
+)
+
+// CSV returns a row for each size that has ended well. A ratio that does not
+// exist is an empty cell.
+func (c *Curve) CSV() []byte {
+	text := []byte("ues,seconds,speedup,efficiency\n")
+	for _, p := range c.Points {
+		if p.Status != 0 {
+			continue
+		}
+		ratios := ","
+		if p.Speedup > 0 {
+			ratios = fmt.Sprintf("%.6f,%.6f", p.Speedup, p.Efficiency)
+		}
+		text = fmt.Appendf(text, "%d,%.9f,%s\n", p.UEs, p.Time.Seconds(), ratios)
+	}
+	return text
+}
+
+// Table lays the curve out for a terminal.
+func (c *Curve) Table() string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
+	head := c.columns()
+	if c.isSplit() {
+		head = append(head, partNames()...)
+	}
+	fmt.Fprintln(table, strings.Join(head, "\t")+"\t")
+	for _, p := range c.Points {
+		cells, remark := c.cells(p), ""
+		if p.Status != 0 {
+			remark = "  " + p.failure()
+		} else if p.Split != nil {
+			for _, share := range p.Split {
+				cells = append(cells, percent(share))
+			}
+		}
+		cells = append(cells, slices.Repeat([]string{"-"}, len(head)-len(cells))...)
+		fmt.Fprintln(table, strings.Join(cells, "\t")+"\t"+remark)
+	}
+	_ = table.Flush() // a strings.Builder cannot fail
+	return text.String()
+}
+
+func (c *Curve) isSplit() bool { return c.Base() != nil && c.Base().Split != nil }
+
+func (c *Curve) columns() []string {
+	names := []string{"UEs", "time", "speed-up", "efficiency"}
+	if c.Repeat > 1 {
+		names = append(names, "fastest", "slowest")
+	}
+	return names
+}
+
+// cells returns a point's part of columns. Of one that has failed, only the size is known.
+func (c *Curve) cells(p Point) []string {
+	if p.Status != 0 {
+		return []string{strconv.Itoa(p.UEs)}
+	}
+	cells := []string{strconv.Itoa(p.UEs), span(p.Time), "-", "-"}
+	if p.Speedup > 0 {
+		cells[2], cells[3] = fmt.Sprintf("%.2f", p.Speedup), percent(p.Efficiency)
+	}
+	if c.Repeat > 1 {
+		cells = append(cells, span(p.Least), span(p.Most))
+	}
+	return cells
+}
+
+func (p Point) failure() string { return fmt.Sprintf("failed with status %d", p.Status) }
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func span(t timing.Time) string {
+	value, unit := t.Seconds(), "s"
+	for _, smaller := range []string{"ms", "µs"} {
+		if value < 1 {
+			value, unit = value*1000, smaller
+		}
+	}
+	return fmt.Sprintf("%.3f %s", value, unit)
+}
+
+// Method says what the times are.
+func (c *Curve) Method() string {
+	clock, part, runs := "host", "the whole run", ""
+	if c.Sim {
+		clock = "virtual"
+	}
+	if slices.ContainsFunc(c.Points, func(p Point) bool { return p.Marked }) {
+		part = "the part that the program has marked"
+	}
+	if c.Repeat > 1 {
+		runs = fmt.Sprintf(", the median of %d runs", c.Repeat)
+	}
+	return fmt.Sprintf("%s time of %s%s", clock, part, runs)
+}
+
+// Caveats returns what a reader must know before believing the curve.
+func (c *Curve) Caveats() (notes []string) {
+	base := c.Base()
+	if base == nil {
+		return nil
+	}
+	if base.UEs > 1 {
+		notes = append(notes, fmt.Sprintf("speed-up and efficiency are against %d UEs, not 1", base.UEs))
+	}
+	if slices.ContainsFunc(c.Points, func(p Point) bool { return p.Status == 0 && p.Marked != base.Marked }) {
+		notes = append(notes, "only some sizes have marked a part, and the others are timed whole")
+	}
+	switch {
+	case !c.Sim:
+		notes = append(notes, fmt.Sprintf("this host's CPUs (%d) limit the speed-up; -sim or -instrument gives each UE a core of the chip", c.CPUs))
+	case base.Time == 0:
+		notes = append(notes, "the smallest size took no virtual time: a program's own work takes some only with -instrument or Compute")
+	}
+	return notes
+}
