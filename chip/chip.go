@@ -79,9 +79,9 @@ func New(s *spec.Spec) (*Chip, error) {
 		return nil, fmt.Errorf("storing the settings: %w", err)
 	}
 	const perUE, spare = 4 << 10, 4 << 20 // generous, since untouched room is free
-	perMPB := s.MPBSize
+	perMPB := strideFor(s)
 	if s.Sim {
-		perMPB += s.MPBSize * stampsPerByte * region.SizeOf[timing.Time]()
+		perMPB += perMPB * stampsPerByte * region.SizeOf[timing.Time]()
 	}
 	r, err := region.Create(settings, event.TextBytes+event.LogBytes+sched.Bytes(s.UEs)+s.UEs*(perMPB+perUE)+spare)
 	if err != nil {
@@ -115,8 +115,7 @@ func assemble(r *region.Region, s *spec.Spec, fresh bool) *Chip {
 	c.board = sched.NewBoard(r, s, c.texts, fresh)
 	c.registers = region.Carve[register](r, s.UEs)
 	c.counters = Window{Extent: region.Extent{Size: Counters * 8}, Bytes: region.Carve[byte](r, Counters*8)}
-	// The gap keeps the same offset of different MPBs out of one host cache set.
-	c.stride = (s.MPBSize/region.HostLine + 1) * region.HostLine
+	c.stride = strideFor(s)
 	c.mpbs = region.Carve[byte](r, s.UEs*c.stride)
 	c.model = timing.New(r, *s.Timing, s.Mesh, s.Cores, s.ClockGHz)
 	if s.Sim {
@@ -126,6 +125,16 @@ func assemble(r *region.Region, s *spec.Spec, fresh bool) *Chip {
 		c.log = event.NewLog(r)
 	}
 	return c
+}
+
+// besideBytes is the size of what Core.Beside returns.
+const besideBytes = 4 * region.HostLine
+
+// strideFor returns the room for one UE: its MPB, the same again for pieces that
+// are kept apart, and what lies beside it. The odd line keeps the same offset of
+// different MPBs out of one host cache set.
+func strideFor(s *spec.Spec) int {
+	return (2*s.MPBSize/region.HostLine+1)*region.HostLine + besideBytes
 }
 
 // Spec returns the run's settings, which must not be changed.

@@ -2,7 +2,9 @@ package chip
 
 import (
 	"runtime"
+	"time"
 
+	"github.com/gorcce/gorcce/internal/host/clock"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/timing"
 )
@@ -17,8 +19,8 @@ const slack = timing.Slack
 type clockState struct {
 	final timing.Time // when the core was closed
 
-	metered bool  // the program is running, and its host CPU time is to be charged
-	hostCPU int64 // the thread's CPU time when it started to
+	metered bool          // the program is running, and its host CPU time is to be charged
+	hostCPU time.Duration // the thread's CPU time when it started to
 
 	members []int // of the core's voltage domain, once asked for
 	change  powerChange
@@ -35,14 +37,14 @@ func (c *Core) pauseProgram() {
 func (c *Core) resumeProgram() {
 	if c.sim && c.chip.spec.ChargeHost > 0 && c.depth == 0 && !c.closed && !c.clock.metered {
 		runtime.LockOSThread() // the host counts CPU time by thread
-		c.clock.metered, c.clock.hostCPU = true, timing.ThreadCPU()
+		c.clock.metered, c.clock.hostCPU = true, clock.ThreadCPU()
 	}
 }
 
 // chargeHost spends the CPU time since resumeProgram, as cycles of the starting
 // clock, so that a domain that has slowed down takes longer over the same work.
 func (c *Core) chargeHost() {
-	nanoseconds := float64(timing.ThreadCPU()-c.clock.hostCPU) * c.chip.spec.ChargeHost
+	nanoseconds := float64(clock.ThreadCPU()-c.clock.hostCPU) * c.chip.spec.ChargeHost
 	c.clock.metered = false
 	runtime.UnlockOSThread()
 	c.spend(int64(min(nanoseconds*c.chip.model.Start().MHz/1000, float64(timing.Never))))

@@ -4,16 +4,16 @@ import "github.com/gorcce/gorcce/internal/hw/event"
 
 // Lock waits until it has taken owner's test-and-set register.
 func (c *Core) Lock(owner int) error {
-	const what = "to release the lock of UE %d"
+	goal := event.Goal{Kind: event.ToUnlock, Place: int32(owner)}
 	r := &c.chip.registers[owner]
-	return c.Await(&Wait{Peer: Anyone, What: what, Number: owner, Remote: true, Owner: owner}, func() bool {
+	return c.Await(&Wait{Peer: Anyone, For: goal, Remote: true, Owner: owner}, func() bool {
 		if c.sim {
 			c.unit.AdvanceTo(r.freed)
 			c.unit.Sync(0)
 		}
 		for !r.holder.CompareAndSwap(0, int32(c.rank+1)) {
 			if holder := r.holder.Load(); holder != 0 {
-				c.WaitingFor(int(holder-1), what)
+				c.Awaiting(int(holder-1), goal)
 				return false
 			}
 		}
@@ -43,4 +43,4 @@ func (c *Core) Unlock(owner int) {
 }
 
 // lockKey names a register to the race detector, apart from every MPB byte.
-func (c *Chip) lockKey(owner int) int64 { return int64(-len(c.mpbs) - 1 - owner) }
+func (c *Chip) lockKey(owner int) int64 { return int64(-len(c.mpbs)*stampsPerByte - 1 - owner) }

@@ -1,11 +1,54 @@
 package chip
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
+
+// Origin is a call that the program has made: its name, and where.
+type Origin struct {
+	call   string
+	caller uintptr
+}
+
+// Origin returns the present call, for work that may fail during a later one.
+func (c *Core) Origin() Origin { return Origin{c.call, c.hooks.Caller()} }
+
+// Errorf returns an error of a kind that names the UE, its call and the program's line.
+func (c *Core) Errorf(kind fault.Code, format string, args ...any) error {
+	return c.Blame(Origin{}, kind, fmt.Sprintf(format, args...))
+}
+
+// Blame is Errorf for an earlier call. The zero Origin stands for the present one.
+func (c *Core) Blame(o Origin, kind fault.Code, why string) error {
+	if kind == fault.Stopped || c.closed { // no line is to blame, and the chip may be gone
+		return fmt.Errorf("UE %d: %s: %w: %s", c.rank, c.call, kind, why)
+	}
+	if o.call == "" {
+		o = c.Origin()
+	}
+	err := fmt.Errorf("%s: %w: %s", o.call, kind, why)
+	c.noteRefusal(kind, err)
+	if line := c.chip.texts.String(c.hooks.Line(o.caller)); line != "" {
+		err = fmt.Errorf("%w (%s)", err, filepath.Base(line))
+	}
+	if c.Debugging(DebugErrors) {
+		c.Debugf("%v", err)
+	}
+	return fmt.Errorf("UE %d: %w", c.rank, err)
+}
+
+// CheckRank refuses a number that is not the rank of a UE.
+func (c *Core) CheckRank(rank int) error {
+	if rank < 0 || rank >= c.Size() {
+		return c.Errorf(fault.ID, "there is no UE %d; ranks run from 0 to %d", rank, c.Size()-1)
+	}
+	return nil
+}
 
 // badArguments is the kinds of error that a call has only its caller to blame for.
 var badArguments = []fault.Code{
@@ -24,7 +67,7 @@ type refusal struct {
 // noteRefusal tells the checker of a call with a bad argument, since programs may
 // ignore the error. Each line keeps its first wording, so a loop cannot fill the texts.
 func (c *Core) noteRefusal(kind fault.Code, err error) {
-	if !c.Spec().Check || c.closed || !slices.Contains(badArguments, kind) {
+	if !c.Spec().Check || !slices.Contains(badArguments, kind) {
 		return
 	}
 	if c.refusals == nil {

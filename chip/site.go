@@ -24,16 +24,16 @@ type frame struct {
 	site    event.Text
 }
 
-// goSite returns the file and line at which a Go program called the library. It
-// looks no further up the stack than that, and so never meets a frame of C.
-func (c *Chip) goSite() event.Text {
+// goSite returns the Text of the file and line at which a Go program called the
+// library. It looks no further up the stack than that, and so never meets a frame of C.
+func (c *Chip) goSite() uintptr {
 	for depth := 0; ; depth++ {
 		pc := returnAddress(depth)
 		if pc == 0 {
 			return 0
 		}
 		if f := c.frameAt(pc); !f.library {
-			return f.site
+			return uintptr(f.site)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package chip
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,8 +16,11 @@ const Anyone = sched.Nobody
 
 // Wait describes a wait, for the scheduler and for the deadlock report.
 type Wait struct {
-	Peer   int    // who is expected to end it, or Anyone
-	What   string // completes "waits for UE 3 ...". A %d in it stands for Number
+	Peer int // who is expected to end it, or Anyone
+	For  event.Goal
+
+	// What, if given, replaces the goal's own words. A %d in it stands for Number.
+	What   string
 	Number int
 
 	// Remote says that the condition lies with Owner, not with the waiting UE.
@@ -28,30 +32,28 @@ type Wait struct {
 	// Deadline, if not 0, is the value of Now that ends the wait with fault.Timeout.
 	Deadline timing.Time
 
+	open     bool // the UE is in it
 	reported bool // a WaitBegin is open
 }
 
-// SetProgress names a function that every wait and poll calls, so that open
-// requests move whatever the UE waits for. It must not wait.
-func (c *Core) SetProgress(f func()) { c.progress = f }
-
-// Linger is the quick start of a wait, for the calls whose speed matters most:
-//
-//	for try := 0; !done(); try++ {
-//		if !core.Linger(try) {
-//			return core.Await(description, done)
-//		}
-//	}
-//
-// It lets a moment pass, and reports false once that is no longer enough. Await
-// alone does the same, but after a switch of goroutines the host mispredicts
-// every return, so a yield from deep in its calls costs twice as much.
-func (c *Core) Linger(try int) bool { return !c.observed && c.progress == nil && c.unit.Linger(try) }
+// Linger is the quick start of a wait for a flag. It lets a moment pass after a
+// number of fruitless looks, and reports false once it is time to Await. That alone
+// would do, but after a switch of goroutines the host mispredicts every return, so
+// a yield from deep in its calls costs twice as much.
+func (c *Core) Linger(try int) bool {
+	if c.observed {
+		return false
+	}
+	c.tellWaiting()
+	return c.unit.Linger(try)
+}
 
 // Await returns nil once done reports true. done is asked again after every
 // write to this UE's MPB or off-chip windows, or to those of a remote owner.
 func (c *Core) Await(w *Wait, done func() bool) error {
 	c.wait = *w
+	c.wait.open = true
+	c.wait.For.Kind = cmp.Or(w.For.Kind, event.ToAct)
 	defer c.endWait()
 	if c.moved(done) {
 		return nil
@@ -91,21 +93,20 @@ func (c *Core) Await(w *Wait, done func() bool) error {
 
 // moved makes what progress it can, and reports whether the wait is over.
 func (c *Core) moved(done func() bool) bool {
-	if c.progress != nil {
-		c.progress()
-	}
+	c.tellWaiting()
 	if done() {
 		return true
 	}
 	if c.log != nil && !c.wait.reported {
 		c.wait.reported = true
-		c.emit(&event.Event{Kind: event.WaitBegin, Peer: int32(c.wait.Peer)})
+		goal := c.wait.For
+		c.emit(&event.Event{Kind: event.WaitBegin, Peer: int32(c.wait.Peer), Mask: uint8(goal.Kind), Addr: int64(goal.Place), Value: int64(goal.Value)})
 	}
 	return false
 }
 
 func (c *Core) endWait() {
-	c.wait.What = ""
+	c.wait.open = false
 	c.endWaitEvent()
 }
 
@@ -117,16 +118,14 @@ func (c *Core) endWaitEvent() {
 	}
 }
 
-// WaitingFor corrects the present wait's description, from within its condition.
-func (c *Core) WaitingFor(peer int, what string) { c.wait.Peer, c.wait.What = peer, what }
+// Awaiting corrects the present wait's description, from within its condition.
+func (c *Core) Awaiting(peer int, goal event.Goal) { c.wait.Peer, c.wait.For = peer, goal }
 
 // Poll starts a test that does not wait: open requests move, and under the
 // virtual clock all that happens earlier has happened.
 func (c *Core) Poll() {
 	c.Sync()
-	if c.progress != nil {
-		c.progress()
-	}
+	c.tellWaiting()
 }
 
 // Yield ends a test that found nothing. It lets others run, and takes virtual
@@ -160,7 +159,10 @@ func (c *Core) deadPeer() int {
 
 // describe answers the supervisor. It runs on the UE's own stack.
 func (c *Core) describe() sched.Activity {
-	a := sched.Activity{Site: c.locate(), What: c.Intern(c.wait.what()), Peer: int32(c.wait.Peer)}
+	a := sched.Activity{Site: c.locate(), Peer: int32(c.wait.Peer)}
+	if c.wait.open {
+		a.For, a.What = c.wait.For, c.Intern(c.wait.what())
+	}
 	if c.depth > 0 {
 		a.Call = c.Intern(c.call)
 	}
@@ -171,7 +173,7 @@ func (w *Wait) what() string {
 	if strings.Contains(w.What, "%d") {
 		return fmt.Sprintf(w.What, w.Number)
 	}
-	return w.What
+	return cmp.Or(w.What, w.For.String())
 }
 
 func peerName(rank int) string {

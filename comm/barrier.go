@@ -2,9 +2,11 @@ package comm
 
 import (
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/flags"
 	"github.com/gorcce/gorcce/internal/base/barrier"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // Barrier blocks until all members have called it. What a member did before it,
@@ -35,75 +37,80 @@ func (c *Comm) SetBarrier(name string) error {
 	if err := Agree(c, "chooses "+algorithm.String()); err != nil {
 		return err
 	}
-	c.useBarrier(algorithm)
+	c.useBarrier(name)
 	return nil
 }
 
 // BarrierName returns the algorithm in use, which is never "auto".
 func (c *Comm) BarrierName() string { return c.algorithm.String() }
 
-func (c *Comm) useBarrier(a barrier.Algorithm) {
-	c.algorithm = barrier.Choose(a, c.size, c.e.crowded)
+// useBarrier takes a name that has been checked.
+func (c *Comm) useBarrier(name string) {
+	c.barrierName = name
+	c.algorithm, _ = c.e.core.Spec().ChooseBarrier(name, c.size)
 	c.plan = barrier.Plan(c.algorithm, c.rank, c.size)
 }
 
+// signals is the flags for barriers between this UE and a peer, in whichever
+// communicators. Nobody clears them: as in RCCE's barrier, each use flips one.
+type signals struct {
+	// A UE may signal for the next barrier before its peer has seen the last, but
+	// no further ahead than that. So two flags take turns.
+	turns        [2]flags.Signal
+	given, taken uint
+
+	// RCCE's way to arrive is a flag at home, which the collector reads from afar.
+	arrival              flags.Signal
+	announced, inspected bool
+}
+
+func (e *Endpoint) signalsWith(peer int) *signals {
+	s := e.signals.find(peer)
+	if s == nil {
+		s = e.signals.add(peer, e.size)
+		s.turns = [2]flags.Signal{e.signal(spec.EvenSignal, peer, &e.awaitSignal), e.signal(spec.OddSignal, peer, &e.awaitSignal)}
+		s.arrival = e.signal(spec.Arrival, peer, &e.awaitRemote)
+	}
+	return s
+}
+
 // barrier takes this member's steps. The algorithms are in internal/base/barrier.
-func (c *Comm) barrier() error {
+func (c *Comm) barrier() (err error) {
 	e := c.e
+	if e.core.Recording() {
+		native, _ := e.core.Spec().ChooseBarrier(spec.Natively(c.barrierName), c.size)
+		c.usesAlgorithm("barrier", c.algorithm, native)
+	}
 	for _, step := range c.plan {
-		l := c.link(step.Peer)
-		switch step.Action {
+		peer := c.ue(step.Peer)
+		switch s := e.signalsWith(peer); step.Action {
 		case barrier.Signal:
-			e.noteSignal(event.Send, l)
-			l.tell(signal.plusOne(l.told))
+			e.noteSignal(event.Send, peer)
+			s.turns[s.given%2].Write(s.given/2%2 == 0)
+			s.given++
 			continue
 		case barrier.Announce:
-			e.noteSignal(event.Send, l)
-			e.announce(l.peer())
+			e.noteSignal(event.Send, peer)
+			s.announced = !s.announced
+			s.arrival.Write(s.announced)
 			continue
+		case barrier.Await:
+			err = s.turns[s.taken%2].Wait(s.taken/2%2 == 0)
+			s.taken++
+		case barrier.Inspect:
+			s.inspected = !s.inspected
+			err = s.arrival.Wait(s.inspected)
 		}
-		remote := step.Action == barrier.Inspect
-		arrived := func() bool { return remote && e.inspect(l) || !remote && l.hear(signal) }
-		for try := 0; !arrived(); try++ {
-			if e.core.Linger(try) {
-				continue
-			}
-			if err := c.await(&chip.Wait{Peer: l.peer(), What: "to arrive", Remote: remote, Owner: l.peer()}, arrived); err != nil {
-				return err
-			}
-			break
+		if err != nil {
+			return e.check(err)
 		}
-		e.noteSignal(event.Receive, l)
+		e.noteSignal(event.Receive, peer)
 	}
 	return nil
 }
 
-func (e *Endpoint) noteSignal(k event.Kind, l *Link) {
+func (e *Endpoint) noteSignal(k event.Kind, peer int) {
 	if e.core.Recording() {
-		e.core.Emit(event.Event{Kind: k, Peer: int32(l.peer()), Library: true})
+		e.core.Emit(event.Event{Kind: k, Peer: int32(peer), Library: true})
 	}
-}
-
-// announce is RCCE's way to arrive: flip a flag in one's own MPB. There is one
-// for each UE that might be collecting, so communicators need none of their own.
-func (e *Endpoint) announce(collector int) {
-	at, mask := e.arrivalFlag(e.rank, collector)
-	old := at.Peek()
-	e.core.ChangeFlag(at, old, old^mask)
-}
-
-// inspect reports whether a member has flipped its flag for this UE since last time.
-func (e *Endpoint) inspect(l *Link) bool {
-	at, mask := e.arrivalFlag(l.peer(), e.rank)
-	flags := at.Peek()
-	if flags&mask == l.arrival {
-		return false
-	}
-	l.arrival = flags & mask
-	e.core.SawFlag(at, mask, flags, true)
-	return true
-}
-
-func (e *Endpoint) arrivalFlag(member, collector int) (chip.FlagByte, byte) {
-	return e.core.FlagByte(chip.Address{UE: member, Offset: e.layout.ArrivalFlags + collector/8}), 1 << (collector % 8)
 }

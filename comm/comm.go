@@ -41,6 +41,9 @@ type Comm struct {
 	algorithm barrier.Algorithm
 	bcast     spec.Bcast
 	label     label // of the collective that is running
+
+	barrierName, bcastName string   // as they were asked for
+	shown                  []string // the algorithms that events have named
 }
 
 // NewComm returns the communicator of the given world ranks, in that order. They
@@ -58,10 +61,10 @@ func (e *Endpoint) newComm(g group) *Comm {
 		c.rank = slices.Index(c.members, e.rank)
 		c.id = crc32.ChecksumIEEE(region.Bytes(c.members))
 	}
-	// Whoever made the chip has checked both names.
-	algorithm, _ := barrier.Parse(e.core.Spec().Barrier)
-	c.useBarrier(algorithm)
-	c.bcast, _ = spec.ParseBcast(e.core.Spec().Bcast)
+	s := e.core.Spec() // whoever made the chip has checked its names
+	c.useBarrier(s.Barrier)
+	c.bcastName = s.Bcast
+	c.bcast, _ = s.ChooseBcast(s.Bcast)
 	return c
 }
 

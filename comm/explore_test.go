@@ -77,7 +77,8 @@ func TestExploreEveryBarrier(t *testing.T) {
 }
 
 // Take away any one wait of any member of any barrier. Some schedule then lets a
-// UE out early. In the plain schedule either that happens, or the checker sees the race.
+// UE out early. In the plain schedule that happens, or the checker sees the race, or a
+// flag flips back before it is seen.
 func TestRemovingAnyWaitIsCaught(t *testing.T) {
 	for a := barrier.Linear; a <= barrier.RCCE; a++ {
 		n := 5
@@ -102,7 +103,7 @@ func TestRemovingAnyWaitIsCaught(t *testing.T) {
 
 func expectCaught(t *testing.T, s spec.Spec, tamper func(*Comm)) {
 	findings, err := checked(t, s, allMeet(s.UEs, tamper))
-	if !errors.Is(err, errLeftEarly) && !slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Kind == "mpb-race" }) {
+	if !errors.Is(err, errLeftEarly) && !errors.Is(err, fault.Deadlock) && !slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Kind == "mpb-race" }) {
 		t.Errorf("the plain schedule shows no race: %v %v", err, findings)
 	}
 	for s.Seed = 1; s.Seed <= 200; s.Seed++ {
@@ -143,7 +144,7 @@ func everyCollective(c *Comm, n int) error {
 }
 
 func TestExploreEveryCollective(t *testing.T) {
-	for _, bcast := range []string{"linear", "binomial", "pipelined"} {
+	for _, bcast := range []string{"linear", "binomial", "pipelined", "flat", "scatter-allgather"} {
 		for _, n := range []int{2, 3, 4, 9} {
 			for seed := range uint64(8) {
 				// The MPB is small, so that 100 numbers take several pieces.
@@ -173,9 +174,9 @@ func TestSkippingReadyIsCaught(t *testing.T) {
 			_, _, err := e.Recv(data, 0, Options{})
 			return err
 		}
-		var o outgoing
-		e.begin(&o, []*Link{e.messages.to(1)}, data, label{total: 8}, e.wholeBuffer(), false)
-		e.stage(&o)
+		l, m := e.messages.to(1), message{data: data, label: label{total: 8}}
+		e.begin(&m, e.wholeBuffer(), false, l)
+		e.stage(&m, l)
 		e.core.Put(chip.Address{UE: 0, Offset: e.layout.Buffer}, data, chip.Use{Library: true})
 		return nil
 	})

@@ -102,8 +102,7 @@ func (c *Comm) alltoall(dst, src []byte) error {
 	copy(c.part(dst, c.rank), c.part(src, c.rank))
 	for d := 1; d < c.size && len(src) > 0; d++ {
 		to, from := (c.rank+d)%c.size, (c.rank-d+c.size)%c.size
-		c.e.peers = append(c.e.peers[:0], c.link(to))
-		if err := c.exchange(c.part(src, to), c.part(dst, from), from, false); err != nil {
+		if err := c.swap(c.part(src, to), to, c.part(dst, from), from); err != nil {
 			return err
 		}
 	}

@@ -4,13 +4,12 @@ import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/flags"
 	"github.com/gorcce/gorcce/internal/base/fault"
-	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/mpb"
 )
 
-// Gory is RCCE's original protocol, on a buffer and two flags that the program
-// owns. A flag is set by one end and cleared by the other. Its methods are to be
-// called between the core's Enter and Leave.
+// Gory is the handshake on a buffer and two flags that the program owns, so either
+// end may be written by hand. Its methods are to be called between the core's Enter
+// and Leave.
 type Gory struct {
 	Endpoint    *Endpoint
 	Flags       *flags.Pool
@@ -24,26 +23,11 @@ func (g *Gory) Send(data []byte, dest int) error {
 		return err
 	}
 	e := g.Endpoint
-	at := chip.Address{UE: e.rank, Offset: e.layout.GoryHeader}
-	head := header{total: int64(len(data)), length: int64(len(data)), context: uint32(dest + 1), piece: int32(g.Buffer.Size()), depth: 1}
-	e.core.Emit(event.Event{Kind: event.Send, Peer: int32(dest), Size: head.length})
-	e.putHeader(at, &head)
-	for i := 0; !head.covers(i); i++ {
-		_, from, to := head.span(i)
-		e.core.Put(chip.Address{UE: e.rank, Offset: g.Buffer.Offset()}, data[from:to], chip.Use{Footprint: len(data)})
-		if err := g.Flags.Write(g.Sent, true, dest); err != nil {
-			return err
-		}
-		if err := g.consume(g.Ready, dest); err != nil {
-			return err
-		}
-	}
-	e.getHeader(&head, at)
-	e.putHeader(at, &header{})
-	if head.refused {
-		return e.disagreement(e.rank, dest, label{total: head.length}, label{total: head.total})
-	}
-	return nil
+	l, m := g.connect(dest, data)
+	e.announce(&m, []*Link{&l})
+	err := e.finish(&l, &m, e.send(&l, &m))
+	e.ownNotes[goryNote].key = 0 // the program may send the next message by hand
+	return err
 }
 
 // Recv blocks until it has received all of data from source.
@@ -52,24 +36,19 @@ func (g *Gory) Recv(data []byte, source int) error {
 		return err
 	}
 	e := g.Endpoint
-	var mismatch error
-	head := header{length: int64(len(data)), piece: int32(g.Buffer.Size()), depth: 1}
-	for i := 0; !head.covers(i); i++ {
-		if err := g.consume(g.Sent, source); err != nil {
-			return err
-		}
-		if i == 0 {
-			mismatch = g.accept(&head, source)
-		}
-		if _, from, to := head.span(i); mismatch == nil {
-			e.core.Get(data[from:to], chip.Address{UE: source, Offset: g.Buffer.Offset()}, chip.Use{Footprint: len(data)})
-		}
-		if err := g.Flags.Write(g.Ready, true, source); err != nil {
-			return err
-		}
+	l, m := g.connect(source, data)
+	return e.received(&l, &m, e.recv(&l, &m))
+}
+
+// connect makes a link of the program's flags, and a message in its buffer.
+func (g *Gory) connect(peer int, data []byte) (Link, message) {
+	core := g.Endpoint.core
+	l := Link{peer: peer, inKey: keyOf(core.Rank(), *g.Sent), outKey: keyOf(peer, *g.Sent)}
+	l.sent, l.ready = flags.NewSignal(core, peer, *g.Sent, *g.Sent, nil), flags.NewSignal(core, peer, *g.Ready, *g.Ready, nil)
+	return l, message{
+		data: data, label: label{total: len(data)}, room: room{lane: goryNote}, use: chip.Use{Footprint: len(data)},
+		shape: shape{length: len(data), offset: int32(g.Buffer.Offset()), size: int32(g.Buffer.Size()), gory: true},
 	}
-	e.core.Emit(event.Event{Kind: event.Receive, Peer: int32(source), Size: head.length, Value: int64(len(data))})
-	return mismatch
 }
 
 // RecvTest receives a message if its first piece is there, and otherwise returns
@@ -85,32 +64,6 @@ func (g *Gory) RecvTest(data []byte, source int) (bool, error) {
 	}
 	err := g.Recv(data, source)
 	return err == nil, err
-}
-
-// accept compares the sender's header with what the receiver expects. A program
-// may play the sender's part with its own puts and flags, and then there is none.
-func (g *Gory) accept(expected *header, source int) error {
-	e := g.Endpoint
-	at := chip.Address{UE: source, Offset: e.layout.GoryHeader}
-	var head header
-	if e.getHeader(&head, at); head.context != uint32(e.rank+1) {
-		return nil
-	}
-	want := label{total: expected.length}
-	expected.length, expected.piece = head.length, head.piece
-	if head.length == want.total {
-		return nil
-	}
-	e.refuse(at, head, want)
-	return e.disagreement(source, e.rank, label{total: head.length}, want)
-}
-
-// consume waits until this UE's copy of a flag is set, and clears it.
-func (g *Gory) consume(f *flags.Flag, peer int) error {
-	if err := g.Flags.Wait(f, true, peer); err != nil {
-		return err
-	}
-	return g.Flags.Write(f, false, g.Endpoint.rank)
 }
 
 func (g *Gory) check(peer int) error {

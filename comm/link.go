@@ -1,122 +1,123 @@
 package comm
 
-import "github.com/gorcce/gorcce/chip"
-
-// A link is two flag bytes, one in each UE's MPB and each written only by the
-// other UE:
-//
-//	 7  6     5        4      3  2    1  0
-//	| lane | posted | offer | ready | sent |     for messages
-//	| lane |     signal     | ready | sent |     for collectives
-//
-// RCCE sets a flag, and the reader clears it. Here sent, ready and signal count
-// modulo 4 instead, and the reader remembers how many it has dealt with. That
-// saves the clearing, and lets two pieces be under way at once.
-type counter uint8 // the position of its two bits
-
-const (
-	sent   counter = 0 // a piece is in my transfer buffer
-	ready  counter = 2 // I have copied your piece
-	signal counter = 4 // a barrier's step
-
-	offer  byte = 1 << 4 // I have a message for you, and will stage it when you post
-	posted byte = 1 << 5 // I have a receive open for you
-
-	laneShift = 6 // which lane my message is in
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/flags"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
-func (c counter) mask() byte { return 3 << c }
-
-// plusOne returns flags with the counter one higher.
-func (c counter) plusOne(flags byte) byte { return flags&^c.mask() | (flags+1<<c)&c.mask() }
-
-// Link is one ordered stream of messages in each direction between two UEs.
+// Link is the flags between this UE and a peer for one ordered stream of messages
+// in each direction.
 type Link struct {
-	core         *chip.Core
-	mine, theirs chip.FlagByte
-	told         byte // what this UE last wrote to theirs
-	heard        byte // the counters in mine, as far as they are dealt with
-	arrival      byte // the peer's arrival flag for this UE, when last seen
-	library      bool // it carries collectives
+	handshake
+	peer          int
+	carries       traffic
+	inKey, outKey linkKey
 
-	sendSweep, receiveSweep uint32 // the last sweep in which a request of each kind had the link
+	second   *handshake // for the other half of the buffer, once a message is pipelined
+	*backlog            // for requests; nil on a link that has none
+	channel  *channel
 }
 
-// NewLink returns a private stream to a peer, which no other call can send or
-// receive on. mine and theirs are the offsets of a zero byte that each end has
-// set aside in its MPB; the peer makes the same call with the two exchanged.
-func (e *Endpoint) NewLink(peer, mine, theirs int) *Link { return newLink(e.core, peer, mine, theirs) }
+// handshake is RCCE's two flags.
+type handshake struct {
+	sent  flags.Signal // a piece is in my transfer buffer
+	ready flags.Signal // I have copied your piece
+}
 
-func newLink(core *chip.Core, peer, mine, theirs int) *Link {
-	return &Link{
-		core:   core,
-		mine:   core.FlagByte(chip.Address{UE: core.Rank(), Offset: mine}),
-		theirs: core.FlagByte(chip.Address{UE: peer, Offset: theirs}),
+// traffic is whose messages a link carries.
+type traffic uint8
+
+const (
+	programs traffic = iota
+	collectives
+	tagged
+)
+
+// linkKey names one direction of a link in the sender's notes.
+type linkKey int64
+
+// keyOf names a link by its sent flag at the receiver.
+func keyOf(receiver int, sent flags.Flag) linkKey {
+	offset, mask := flags.Locate(&sent)
+	return linkKey(receiver)<<32 | linkKey(offset)<<8 | linkKey(mask)
+}
+
+// channel is a link to every UE, on some of the library's arrays of flags. Links
+// are made on first use: most pairs of a large chip never talk.
+type channel struct {
+	e             *Endpoint
+	carries       traffic
+	sent, ready   spec.FlagArray
+	offer, posted spec.FlagArray // 0 if a message is sent only when it is expected
+
+	awaitSent, awaitReady chip.Wait
+
+	links table[Link]
+}
+
+func (e *Endpoint) newChannel(carries traffic, sent, ready, offer, posted spec.FlagArray) channel {
+	return channel{
+		e: e, carries: carries, sent: sent, ready: ready, offer: offer, posted: posted,
+		awaitSent: chip.Wait{For: event.Goal{Kind: event.ToSend}}, awaitReady: chip.Wait{For: event.Goal{Kind: event.ToReceive}},
 	}
 }
 
-func (l *Link) peer() int { return l.theirs.UE() }
-
-// tell writes the peer's flag byte.
-func (l *Link) tell(flags byte) {
-	if flags != l.told {
-		l.core.ChangeFlag(l.theirs, l.told, flags)
-		l.told = flags
+func (c *channel) to(peer int) *Link {
+	if l := c.links.find(peer); l != nil {
+		return l
 	}
+	return c.connect(peer)
 }
 
-// hasPiece reports whether the peer has sent a piece that this UE has not heard of.
-func (l *Link) hasPiece() bool { return (l.mine.Peek()^l.heard)&sent.mask() != 0 }
-
-// hear deals with one count, if there is one.
-func (l *Link) hear(c counter) bool {
-	flags := l.mine.Peek()
-	if (flags^l.heard)&c.mask() == 0 {
-		return false
+func (c *channel) connect(peer int) *Link {
+	e := c.e
+	l := c.links.add(peer, e.size)
+	*l = Link{handshake: c.handshake(peer, c.sent, c.ready), peer: peer, carries: c.carries, channel: c}
+	if c.carries == collectives {
+		l.inKey, l.outKey = -1, -1 // one note may serve many receivers, and there is one collective at a time
+		return l
 	}
-	l.heard = c.plusOne(l.heard)
-	l.core.SawFlag(l.mine, c.mask(), flags, true)
-	return true
-}
-
-// shows reports whether the peer has offer or posted up.
-func (l *Link) shows(hint byte) bool { return l.mine.Peek()&hint != 0 }
-
-// actOn accounts for the look that found a hint.
-func (l *Link) actOn(hint byte) { l.core.SawFlag(l.mine, hint, hint, true) }
-
-// without returns what was last told, less a hint. Collectives have no hints.
-func (l *Link) without(hint byte) byte {
-	if l.library {
-		return l.told
+	l.inKey, l.outKey = keyOf(e.rank, e.flag(c.sent, peer)), keyOf(peer, e.flag(c.sent, e.rank))
+	l.backlog = new(backlog)
+	if l.hints = c.offer != 0; l.hints {
+		l.offer, l.posted = e.signal(c.offer, peer, &c.awaitSent), e.signal(c.posted, peer, &c.awaitReady)
 	}
-	return l.told &^ hint
+	return l
 }
 
-// linkTable is a link to every UE, over an array of flag bytes indexed by the
-// writer's rank. Links are made on first use: most pairs of a large chip never talk.
-type linkTable struct {
-	core    *chip.Core
-	flags   int // where the array is in each MPB
-	library bool
-	index   []uint16 // by rank: a place in links, plus one
-	links   []*Link
+func (c *channel) handshake(peer int, sent, ready spec.FlagArray) handshake {
+	return handshake{c.e.signal(sent, peer, &c.awaitSent), c.e.signal(ready, peer, &c.awaitReady)}
 }
 
-func newLinkTable(core *chip.Core, flags int, library bool) linkTable {
-	return linkTable{core: core, flags: flags, library: library, index: make([]uint16, core.Size())}
+// signal joins a peer's entry in one of this UE's arrays, and this UE's in the peer's.
+func (e *Endpoint) signal(a spec.FlagArray, peer int, why *chip.Wait) flags.Signal {
+	return flags.NewSignal(e.core, peer, e.flag(a, peer), e.flag(a, e.rank), why)
 }
 
-func (t *linkTable) to(peer int) *Link {
-	if t.index[peer] == 0 {
-		t.add(peer)
+func (e *Endpoint) flag(a spec.FlagArray, rank int) flags.Flag {
+	return flags.At(e.layout.Flag(a, rank))
+}
+
+// table holds a value for those ranks that need one, in two bytes for each that does not.
+type table[T any] struct {
+	index  []uint16 // by rank: a place in values, plus one
+	values []*T
+}
+
+func (t *table[T]) find(rank int) *T {
+	if rank >= len(t.index) || t.index[rank] == 0 {
+		return nil
 	}
-	return t.links[t.index[peer]-1]
+	return t.values[t.index[rank]-1]
 }
 
-func (t *linkTable) add(peer int) {
-	l := newLink(t.core, peer, t.flags+peer, t.flags+t.core.Rank())
-	l.library = t.library
-	t.links = append(t.links, l)
-	t.index[peer] = uint16(len(t.links))
+func (t *table[T]) add(rank, ranks int) *T {
+	if t.index == nil {
+		t.index = make([]uint16, ranks)
+	}
+	t.values = append(t.values, new(T))
+	t.index[rank] = uint16(len(t.values))
+	return t.values[len(t.values)-1]
 }

@@ -1,208 +1,230 @@
 package comm
 
-import (
-	"slices"
+import "github.com/gorcce/gorcce/flags"
 
-	"github.com/gorcce/gorcce/internal/hw/event"
-)
+// A request makes the same handshake as a blocking call, but takes a step only when
+// its flag is set already. One thing is new. A staged piece holds its lane for as
+// long as the receiver pleases, so a send is staged only once its receive is open:
+//
+//	sender                          receiver
+//	set offer, at the receiver      set posted, at the sender
+//	when posted is set, begin       at the first piece, clear both
 
-// queue is a UE's open requests, oldest first. Only the oldest on each link
-// moves, which keeps a pair's messages in order and lets other pairs overtake.
+// queue is a UE's open requests.
 type queue struct {
-	sends, receives []*Request
-	progress        func() // moveRequests, as a value that is made once
-	opened          int64  // requests so far
-	sweep           uint32 // numbers the passes over the queue
-	courted         *Link  // the offer that a wildcard receive has answered
-	nextSource      int    // where the next search for a sender starts, so that none starves
+	sends, receives int     // how many are open
+	opened, ended   int64   // requests so far
+	active          []*Link // those with open requests
+	expecting       *Link   // the link of the blocking receive that the UE is in
+	wildcards
+
+	blockingSend, blockingRecv Request // kept for reuse, so that blocking calls allocate nothing
 }
 
-// open queues a request, and moves it as far as it can go.
-func (e *Endpoint) open(r *Request) {
-	if !r.blocking && e.core.Recording() {
-		e.opened++
-		r.number = e.opened
-		r.seal()
-		direction := "receive"
-		if r.sends {
-			direction = "send"
-		}
-		e.core.Emit(event.Event{
-			Kind: event.RequestOpen, Addr: r.number, Peer: int32(r.describe().Peer),
-			Size: int64(len(r.data)), Value: int64(r.checksum), Text: e.core.Intern(direction),
-		})
+// backlog is the open requests of a link. Only the oldest in each direction moves,
+// which keeps a pair's messages in order and lets other pairs overtake.
+type backlog struct {
+	outgoing, incoming fifo
+	listed             bool // in queue.active
+
+	hints             bool // the link has the next two flags
+	offer, posted     flags.Signal
+	offering, posting bool // this UE has set them
+
+	served int64 // when a message was last received on it
+	passed int   // how often a wildcard receive has passed its offer over since
+}
+
+// fifo is requests, oldest first.
+type fifo struct{ first, last *Request }
+
+func (f *fifo) push(r *Request) {
+	if r.in, r.before, r.after = f, f.last, nil; f.last == nil {
+		f.first = r
+	} else {
+		f.last.after = r
 	}
+	f.last = r
+}
+
+// unlink takes a request out of its fifo, if it is in one.
+func (r *Request) unlink() {
+	f := r.in
+	if f == nil {
+		return
+	}
+	if r.before == nil {
+		f.first = r.after
+	} else {
+		r.before.after = r.after
+	}
+	if r.after == nil {
+		f.last = r.before
+	} else {
+		r.after.before = r.before
+	}
+	r.in, r.before, r.after = nil, nil, nil
+}
+
+// enqueue puts a request behind the others of its link.
+func (e *Endpoint) enqueue(r *Request) {
+	l := r.link
 	switch {
-	case r.done:
-		r.end(nil)
+	case l == nil:
+		e.unmatched.push(r)
 		return
 	case r.sends:
-		e.sends = append(e.sends, r)
+		l.outgoing.push(r)
 	default:
-		e.receives = append(e.receives, r)
+		l.incoming.push(r)
 	}
-	e.core.SetProgress(e.progress)
-	e.core.Poll()
-}
-
-// forget takes a request off the queue, and takes back its hint.
-func (e *Endpoint) forget(r *Request) {
-	list, hint := &e.receives, posted
-	if r.sends {
-		list, hint = &e.sends, offer
-	}
-	*list = slices.DeleteFunc(*list, func(other *Request) bool { return other == r })
-	// If another request needs the hint, the next sweep raises it again.
-	if l := r.link[0]; l != nil {
-		l.tell(l.without(hint))
-	} else {
-		e.court(nil)
+	if !l.listed {
+		l.listed, e.active = true, append(e.active, l)
 	}
 }
 
-// moveRequests moves every open request as far as it can go. One that ends may
-// free a lane or a link for another, so it goes round until none ends.
+// moveRequests moves every open request as far as it can go. Every wait and poll calls it.
 func (e *Endpoint) moveRequests() {
-	for again := true; again; {
-		e.sweep++
-		sent := e.sweepOver(&e.sends)
-		received := e.sweepOver(&e.receives)
-		again = e.matchWildcard() || sent || received
+	if l := e.expecting; l != nil {
+		l.answerOffer()
 	}
-	if len(e.sends)+len(e.receives) == 0 {
-		e.core.SetProgress(nil)
+	// One that ends may free a lane or a link for another, so go round until none does.
+	for before := int64(-1); e.sends+e.receives > 0 && before != e.ended; {
+		before = e.ended
+		e.matchWildcards()
+		e.sweep()
 	}
 }
 
-// sweepOver steps the oldest request of each link, and reports whether any ended.
-func (e *Endpoint) sweepOver(list *[]*Request) bool {
-	ended := false
-	for _, r := range *list {
-		l := r.link[0]
-		if l == nil {
-			continue
+// sweep visits each active link once. A link that has ended a send goes to the
+// back, so that it cannot keep a lane from the others.
+func (e *Endpoint) sweep() {
+	kept, links := 0, len(e.active)
+	for i := range links {
+		l := e.active[i]
+		for l.incoming.first != nil && l != e.expecting && e.stepReceive(l.incoming.first) {
 		}
-		claim := &l.receiveSweep
-		if r.sends {
-			claim = &l.sendSweep
-		}
-		if *claim == e.sweep {
-			continue
-		}
-		if e.step(r) {
-			ended = true
-		} else {
-			*claim = e.sweep
+		switch sent := l.outgoing.first != nil && e.stepSend(l.outgoing.first); {
+		case l.outgoing.first == nil && l.incoming.first == nil:
+			l.listed = false
+		case sent:
+			e.active = append(e.active, l)
+		default:
+			e.active[kept] = l
+			kept++
 		}
 	}
-	if ended {
-		*list = slices.DeleteFunc(*list, func(r *Request) bool { return r.done })
-	}
-	return ended
+	e.active = append(e.active[:kept], e.active[links:]...)
 }
 
-// step moves the oldest request of a link, and reports whether it is over.
-func (e *Endpoint) step(r *Request) bool {
-	if r.sends {
-		if (r.begun || e.beginSend(r)) && e.push(&r.out) {
-			r.end(r.out.err)
-		}
-	} else if (r.begun || e.beginReceive(r)) && e.pull(&r.in) {
-		r.seal()
-		r.end(r.in.err)
-	}
-	return r.done
-}
-
-// beginSend stages a request only once its receive is posted. Otherwise it would
-// hold a lane for as long as the receiver pleased.
-func (e *Endpoint) beginSend(r *Request) bool {
-	l := r.link[0]
-	var space room
-	switch {
-	case r.eager:
-		space = e.wholeBuffer()
-	case !l.shows(posted):
-		l.tell(l.told | offer)
+// stepSend moves the oldest send of a link, and reports whether it is over.
+func (e *Endpoint) stepSend(r *Request) bool {
+	l, m := r.link, &r.message
+	if m.pieces == 0 && !e.beginSend(r) {
 		return false
-	default:
-		var free bool
-		if space, free = e.requestRoom(); !free {
+	}
+	for !m.delivered() {
+		switch {
+		case m.canStage():
+			e.stage(m, l)
+		case l.flagsFor(m.answered, m).ready.IsSet():
+			_ = e.collect(m, l) // it need not wait, so it cannot fail
+		default:
 			return false
 		}
-		l.actOn(posted)
 	}
-	e.begin(&r.out, r.link[:], r.data, label{total: int64(len(r.data))}, space, r.options.Pipelined)
-	r.begun = true
+	r.end(e.finish(l, m, nil))
 	return true
 }
 
-func (e *Endpoint) beginReceive(r *Request) bool {
-	l := r.link[0]
-	if !l.hasPiece() {
-		// A blocking receive mostly meets a blocking send, which needs no hint.
-		if !r.blocking {
-			l.tell(l.told | posted)
-		} else if l.told&posted == 0 && l.shows(offer) {
-			l.actOn(offer)
-			l.tell(l.told | posted)
+func (e *Endpoint) beginSend(r *Request) bool {
+	l := r.link
+	invited := r.eager || r.expected || !l.hints
+	if !invited && !l.posted.IsSet() {
+		if !l.offering {
+			l.offering = true
+			l.offer.Set()
 		}
 		return false
 	}
-	r.verify()
-	r.in.expect(l, r.data, label{total: int64(len(r.data))})
-	r.in.anyLength = r.options.AnyLength
-	r.begun = true
+	space, free := e.requestRoom()
+	if r.eager && e.busy == 0 {
+		space = e.wholeBuffer()
+	} else if !free {
+		return false
+	}
+	if !invited {
+		l.posted.Saw()
+	}
+	l.offering = false // the receiver clears it
+	e.begin(&r.message, space, r.options.Pipelined, l)
 	return true
 }
 
-// matchWildcard looks for a sender for the oldest receive from any source, and
-// reports whether it has found one.
-func (e *Endpoint) matchWildcard() bool {
-	i := slices.IndexFunc(e.receives, func(r *Request) bool { return r.link[0] == nil })
-	if i < 0 {
-		return false
-	}
-	l := e.findSender()
-	if l == nil || !l.hasPiece() {
-		e.court(l)
-		return false
-	}
-	e.receives[i].link[0] = l
-	e.nextSource = l.peer() + 1
-	if e.courted == l {
-		e.courted = nil // copying the first piece takes the hint back
-	}
-	e.court(nil)
-	return true
-}
-
-// findSender returns a link with a message that no open receive has claimed in
-// this sweep. A staged message is preferred to one that is only on offer.
-func (e *Endpoint) findSender() *Link {
-	var offered *Link
-	n := e.core.Size()
-	for i := range n {
-		l := e.messages.to((e.nextSource + i) % n)
-		switch {
-		case l.receiveSweep == e.sweep && len(e.receives) > 0:
-		case l.hasPiece():
-			return l
-		case l.shows(offer) && (offered == nil || l == e.courted):
-			offered = l
+// stepReceive moves the oldest receive of a link, and reports whether it is over.
+func (e *Endpoint) stepReceive(r *Request) bool {
+	l, m := r.link, &r.message
+	if m.pieces == 0 {
+		if !l.sent.IsSet() {
+			if r.blocking { // it mostly meets a blocking send, which needs no posted
+				l.answerOffer()
+			} else {
+				l.post(true)
+			}
+			return false
 		}
+		r.verify()
 	}
-	return offered
+	for !m.over() {
+		if !l.flagsFor(m.pieces, m).sent.IsSet() {
+			return false
+		}
+		_ = e.recvPiece(l, m) // it need not wait, so it cannot fail
+	}
+	r.seal()
+	r.end(e.received(l, m, nil))
+	return true
 }
 
-// court posts a wildcard receive to one sender, or to none. Posting it to all
-// would make them all stage a message, when only one can be received.
-func (e *Endpoint) court(l *Link) {
-	if old := e.courted; old != nil && old != l && old.receiveSweep != e.sweep {
-		old.tell(old.without(posted))
+// post tells the peer whether a receive is open for it.
+func (l *Link) post(open bool) {
+	if l.backlog != nil && l.hints && l.posting != open {
+		l.posting = open
+		l.posted.Write(open)
 	}
-	if e.courted = l; l != nil && l.told&posted == 0 {
-		l.actOn(offer)
-		l.tell(l.told | posted)
+}
+
+func (l *Link) answerOffer() {
+	if l.hints && !l.posting && l.offer.IsSet() && !l.sent.IsSet() {
+		l.offer.Saw()
+		l.post(true)
+	}
+}
+
+// serve takes back the hints for a message whose first piece has come. That must
+// be done before its ready, after which the sender looks at them for the next.
+func (e *Endpoint) serve(l *Link) {
+	if l.backlog == nil || !l.hints {
+		return
+	}
+	e.served++
+	l.served, l.passed = e.served, 0
+	if l.offer.IsSet() {
+		l.offer.Clear()
+	}
+	if l.posting && (l.incoming.first == nil || l.incoming.first.after == nil) {
+		l.post(false)
+	}
+}
+
+// withdraw takes back the hint of a request that has left its link unfinished,
+// unless the next one needs it.
+func (l *Link) withdraw(sends bool) {
+	switch {
+	case !sends && l.incoming.first == nil:
+		l.post(false)
+	case sends && l.outgoing.first == nil && l.offering:
+		l.offering = false
+		l.offer.Write(false)
 	}
 }

@@ -101,7 +101,7 @@ func (c *Comm) reduceScatter(dst, src []byte, r *reduction) error {
 // members can stage theirs at once and the root never waits for a second piece.
 func (c *Comm) reduce(dst, src []byte, r *reduction, root int) error {
 	e := c.e
-	segment := e.segment
+	segment := (e.core.Spec().MPBSize - e.layout.Buffer) / 2
 	if len(src) > segment {
 		segment = max(segment/r.element, 1) * r.element
 	}
@@ -112,7 +112,7 @@ func (c *Comm) reduce(dst, src []byte, r *reduction, root int) error {
 		to := min(from+segment, len(src))
 		var err error
 		if c.rank == root {
-			err = c.collect(dst[from:to], src[from:to], r)
+			err = c.combine(dst[from:to], src[from:to], r)
 		} else {
 			err = c.send(src[from:to], root)
 		}
@@ -123,8 +123,8 @@ func (c *Comm) reduce(dst, src []byte, r *reduction, root int) error {
 	return nil
 }
 
-// collect is the root's part in reducing one segment.
-func (c *Comm) collect(acc, own []byte, r *reduction) error {
+// combine is the root's part in reducing one segment.
+func (c *Comm) combine(acc, own []byte, r *reduction) error {
 	first := c.rank
 	if !r.rootFirst {
 		first = 0

@@ -1,21 +1,12 @@
 package comm
 
 import (
-	"hash/crc32"
+	"slices"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
-
-// Options are the less usual ways to send or receive.
-type Options struct {
-	Pipelined bool           // send on two half buffers
-	AnyLength bool           // receive a message that is shorter than the buffer
-	AnySource bool           // receive from whoever sends first
-	Link      *Link          // use a private stream, not the one to the given rank
-	OnDone    func(*Request) // called when the request ends, from whichever call moves it there
-}
 
 // Request is a send or a receive that is under way. Its buffer belongs to the
 // library until Wait or Test has said that it is over. It moves whenever its UE
@@ -25,35 +16,36 @@ type Request struct {
 	sends   bool
 	data    []byte
 	options Options
-	link    [1]*Link // nil while a wildcard receive has no sender
+	link    *Link // nil while a wildcard receive has no sender
+	message message
 
 	blocking bool // the program is in the call that made it
+	inner    bool // the library has made it, as part of another
 	eager    bool // it may have the whole buffer at once, since no other send can need it
-	begun    bool // a piece has been staged or copied, so it cannot be cancelled
+	expected bool // its receiver is sure to come for it, so it need not wait for posted
 	done     bool
 	reported bool // the program has been told that it is done
 	err      error
-	out      outgoing
-	in       incoming
 
-	number   int64  // names it in events
-	checksum uint32 // of data, under the checker
-	changed  bool   // the program has written to data
+	number, ended int64 // its place among those opened, and among those that are over
+	in            *fifo
+	before, after *Request
+	audit
 }
 
 // Peer returns the rank at the other end. For a receive from any source it is
 // NoRank until a message has matched.
 func (r *Request) Peer() int {
-	if r.link[0] == nil {
+	if r.link == nil {
 		return NoRank
 	}
-	return r.link[0].peer()
+	return r.link.peer
 }
 
 // Len returns the length of the message in bytes.
 func (r *Request) Len() int {
-	if r.done && r.begun && !r.sends {
-		return int(r.in.head.length)
+	if r.done && r.begun() && !r.sends {
+		return r.message.length
 	}
 	return len(r.data)
 }
@@ -76,7 +68,7 @@ func (r *Request) Test() (done bool, err error) {
 	}
 	defer core.Leave()
 	if !r.done {
-		dead := r.link[0] != nil && core.Dead(r.Peer())
+		dead := r.hopeless()
 		if core.Poll(); !r.done && !dead {
 			core.Yield()
 			return false, nil
@@ -92,7 +84,7 @@ func (r *Request) Cancel() bool {
 		return false
 	}
 	defer r.e.core.Leave()
-	if r.done || r.begun {
+	if r.done || r.begun() {
 		return false
 	}
 	r.abandon(r.e.core.Errorf(fault.Cancelled, "nothing was moved"))
@@ -111,12 +103,14 @@ func (r *Request) Restart() error {
 	if !r.reported {
 		return core.Errorf(fault.Argument, "the request is still open; Wait for it first")
 	}
-	link := r.link[0]
+	link, origin := r.link, r.message.origin
 	if r.options.AnySource {
 		link = nil
 	}
 	r.reset(r.e, r.sends, r.data, link, r.options)
+	r.message.origin = origin
 	r.e.open(r)
+	core.Poll()
 	return nil
 }
 
@@ -135,69 +129,75 @@ func WaitAll(requests ...*Request) error {
 }
 
 // WaitAny waits until one of the requests is over, and returns its index and
-// error. It passes over those that are nil or already known to be over, and
-// returns -1 if that leaves none.
+// error. Of several, it takes the one that ended first. It passes over those that
+// are nil or already known to be over, and returns -1 if that leaves none.
 func WaitAny(requests ...*Request) (int, error) {
-	var first *Request
-	over := -1
-	look := func() bool {
-		first = nil
-		for i, r := range requests {
-			if r == nil || r.reported {
-				continue
-			}
-			if first == nil {
-				first = r
-			}
-			if r.done || r.link[0] != nil && !r.e.core.Closed() && r.e.core.Dead(r.Peer()) {
-				over = i
-				return true
-			}
-		}
-		return false
-	}
-	if look(); first == nil {
+	first := slices.IndexFunc(requests, func(r *Request) bool { return r != nil && !r.reported })
+	if first < 0 {
 		return -1, nil
 	}
-	core := first.e.core
+	core := requests[first].e.core
 	if err := core.Enter("WaitAny"); err != nil {
 		return -1, err
 	}
 	defer core.Leave()
-	if err := core.Await(&chip.Wait{Peer: chip.Anyone, What: "to complete a request"}, look); err != nil {
+	over := -1
+	err := core.Await(&chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToComplete}}, func() bool {
+		for i, r := range requests {
+			if r != nil && !r.reported && (r.done || r.hopeless()) && (over < 0 || r.ended < requests[over].ended) {
+				over = i
+			}
+		}
+		return over >= 0
+	})
+	if err != nil {
 		return -1, err
 	}
 	return over, requests[over].wait()
 }
 
-// Outcome tells the layers above whether a request is over, without moving it.
-func Outcome(r *Request) (begun, done bool, err error) { return r.begun, r.done, r.err }
-
 func (r *Request) reset(e *Endpoint, sends bool, data []byte, link *Link, options Options) {
-	r.e, r.sends, r.data, r.options, r.link[0] = e, sends, data, options, link
-	r.blocking, r.eager, r.begun, r.reported, r.changed, r.err = false, false, false, false, false, nil
-	r.done = len(data) == 0 // as in RCCE, an empty message needs no partner
+	*r = Request{
+		e: e, sends: sends, data: data, options: options, link: link,
+		done: len(data) == 0, // as in RCCE, an empty message needs no partner
+	}
+	r.message.data, r.message.label, r.message.anyLength = data, labelOf(data, &options), options.AnyLength
 }
 
-// describe says what a wait for r waits for.
-func (r *Request) describe() chip.Wait {
-	wait := chip.Wait{Peer: chip.Anyone, What: toSend}
-	if r.link[0] != nil {
-		wait.Peer = r.link[0].peer()
+// begun reports whether a piece has been staged or copied.
+func (r *Request) begun() bool { return r.message.pieces > 0 }
+
+func (r *Request) hopeless() bool { return r.link != nil && r.e.core.Dead(r.link.peer) }
+
+// awaited returns the UE that the request needs, or chip.Anyone.
+func (r *Request) awaited() int {
+	if r.link == nil {
+		return chip.Anyone
 	}
+	return r.link.peer
+}
+
+func (r *Request) goal() event.Goal {
 	if r.sends {
-		wait.What = toReceive
+		return event.Goal{Kind: event.ToReceive}
 	}
-	return wait
+	return event.Goal{Kind: event.ToSend}
 }
 
-// wait blocks until a queued request is over.
+// counter returns the count of open requests that r is in.
+func (r *Request) counter() *int {
+	if r.sends {
+		return &r.e.sends
+	}
+	return &r.e.receives
+}
+
+// wait blocks until a request is over.
 func (r *Request) wait() error {
 	core := r.e.core
-	wait := r.describe()
-	err := core.Await(&wait, func() bool {
-		if r.link[0] != nil {
-			core.WaitingFor(r.link[0].peer(), wait.What)
+	err := core.Await(&chip.Wait{Peer: r.awaited(), For: r.goal()}, func() bool {
+		if !r.done {
+			core.Awaiting(r.awaited(), r.goal())
 		}
 		return r.done
 	})
@@ -209,20 +209,26 @@ func (r *Request) wait() error {
 
 // abandon ends a request that will not complete.
 func (r *Request) abandon(why error) {
-	r.e.release(&r.out)
-	r.e.forget(r)
+	r.e.release(&r.message)
+	r.unlink()
+	if r.link != nil {
+		r.link.withdraw(r.sends)
+	} else if r.e.unmatched.first == nil {
+		r.e.court(nil)
+	}
 	r.end(why)
 }
 
+// end takes an open request off its queue.
 func (r *Request) end(err error) {
-	r.done, r.err = true, err
-	if core := r.e.core; core.Debugging(chip.DebugComm) && r.begun && err == nil {
-		if r.sends {
-			core.Debugf("sent %d bytes to UE %d", r.Len(), r.Peer())
-		} else {
-			core.Debugf("received %d bytes from UE %d", r.Len(), r.Peer())
-		}
-	}
+	r.unlink()
+	*r.counter()--
+	r.conclude(err)
+}
+
+func (r *Request) conclude(err error) {
+	r.e.ended++
+	r.done, r.err, r.ended = true, err, r.e.ended
 	if r.options.OnDone != nil {
 		r.options.OnDone(r)
 	}
@@ -230,28 +236,9 @@ func (r *Request) end(err error) {
 
 // report hands the buffer back to the program.
 func (r *Request) report() error {
-	if !r.reported && !r.blocking && r.e.core.Recording() {
-		r.verify()
-		closing := event.Event{Kind: event.RequestClose, Addr: r.number}
-		if r.changed {
-			closing.Value = 1
-		}
-		r.e.core.Emit(closing)
+	if !r.reported {
+		r.reportClose()
 	}
 	r.reported = true
 	return r.err
-}
-
-// seal remembers the buffer's contents, under the checker.
-func (r *Request) seal() {
-	if !r.blocking && !r.options.AnyLength && r.e.core.Spec().Check {
-		r.checksum = crc32.ChecksumIEEE(r.data)
-	}
-}
-
-// verify notes whether the buffer has changed since seal.
-func (r *Request) verify() {
-	before := r.checksum
-	r.seal()
-	r.changed = r.changed || r.checksum != before
 }

@@ -2,8 +2,9 @@
 // is a byte or a bit at the same place in every MPB. Anyone may write any UE's
 // copy, and a UE waits on its own, which is the nearest memory that it has.
 //
-// Programs use it through package rcce. Apart from Flag, what it exports is for
-// the layers above.
+// Read signal.go for how a flag is written and waited for. This file allocates
+// the program's flags. Programs use them through package rcce: apart from Flag,
+// what this one exports is for the layers above.
 package flags
 
 import (
@@ -34,6 +35,11 @@ func At(offset int, mask byte) Flag { return Flag{offset: offset, mask: mask} }
 // Locate returns the byte and the bits that hold a flag.
 func Locate(f *Flag) (offset int, mask byte) { return f.offset, f.mask }
 
+// in returns the byte that holds one UE's copy.
+func (f Flag) in(core *chip.Core, ue int) chip.FlagByte {
+	return core.FlagByte(chip.Address{UE: ue, Offset: f.offset})
+}
+
 // line is a line of the MPB that holds 32 byte flags, or 256 bit flags.
 type line struct {
 	block *mpb.Block
@@ -61,7 +67,7 @@ func (p *Pool) Alloc(singleBit bool) (*Flag, error) {
 	}
 	block, err := p.heap.Alloc(chip.LineSize)
 	if err != nil {
-		return nil, p.core.Errorf(fault.FlagNotAllocated, "the MPB is full; free a block or some flags")
+		return nil, p.core.Errorf(fault.FlagNotAllocated, "the MPB is full; free a block or some flags, or raise -mpb")
 	}
 	p.lines = append(p.lines, &line{block: block})
 	return p.Alloc(singleBit)
@@ -108,12 +114,8 @@ func (p *Pool) Write(f *Flag, set bool, ue int) error {
 	if err := p.Check(f, ue); err != nil {
 		return err
 	}
-	var value byte
-	if set {
-		value = f.mask & -f.mask // its lowest bit: a byte flag holds 0 or 1
-	}
-	p.core.Sync()
-	p.core.WriteFlag(p.copyOf(f, ue), f.mask, value)
+	signal := NewSignal(p.core, ue, *f, *f, nil)
+	signal.Write(set)
 	return nil
 }
 
@@ -122,7 +124,7 @@ func (p *Pool) Read(f *Flag, ue int) (bool, error) {
 	if err := p.Check(f, ue); err != nil {
 		return false, err
 	}
-	return p.core.PollFlag(p.copyOf(f, ue), f.mask) != 0, nil
+	return p.core.PollFlag(f.in(p.core, ue), f.mask) != 0, nil
 }
 
 // Wait blocks until this UE's copy of f is as wanted, or the run stops. from is
@@ -131,24 +133,9 @@ func (p *Pool) Wait(f *Flag, set bool, from int) error {
 	if err := p.Check(f, p.core.Rank()); err != nil {
 		return err
 	}
-	wait := chip.Wait{Peer: from, What: "to set the flag at offset %d", Number: f.offset}
-	if !set {
-		wait.What = "to clear the flag at offset %d"
-	}
-	at := p.copyOf(f, p.core.Rank())
-	p.core.Sync()
-	return p.core.Await(&wait, func() bool {
-		value := at.Peek() & f.mask
-		if (value != 0) != set {
-			return false
-		}
-		p.core.SawFlag(at, f.mask, value, false)
-		return true
-	})
-}
-
-func (p *Pool) copyOf(f *Flag, ue int) chip.FlagByte {
-	return p.core.FlagByte(chip.Address{UE: ue, Offset: f.offset})
+	signal := NewSignal(p.core, p.core.Rank(), *f, *f, nil)
+	signal.peer = int32(from)
+	return signal.Wait(set)
 }
 
 // Check refuses a flag that is not allocated, or a UE that does not exist.

@@ -32,14 +32,31 @@ func (b *Block) Size() int { return b.size }
 // the bottom to the transfer buffer. It neither clears nor synchronises. Its
 // methods are to be called between the core's Enter and Leave.
 type Heap struct {
-	core  *chip.Core
-	arena alloc.Arena
+	core   *chip.Core
+	arena  alloc.Arena
+	layout spec.Layout
+	buffer alloc.Span // the transfer buffer
+	apart  bool       // see Widen
 }
 
 // NewHeap returns a heap with nothing allocated.
 func NewHeap(core *chip.Core) *Heap {
-	low := spec.LayoutFor(core.Size()).Heap
-	return &Heap{core: core, arena: alloc.Arena{Whole: alloc.Span{Offset: low, Size: core.Spec().MPBSize - low}, FromTop: true}}
+	h := &Heap{core: core, layout: spec.LayoutFor(core.Size())}
+	h.arena = alloc.Arena{Whole: alloc.Span{Offset: h.layout.Heap, Size: core.Spec().MPBSize - h.layout.Heap}, FromTop: true}
+	h.fitBuffer()
+	return h
+}
+
+// Widen prepares an empty heap for a C program that uses the MPB itself.
+//
+// Such a program may take all that Intel's gory library leaves it, and then has
+// barriers but no messages. It also allocates without waiting for the others, so
+// it may write to space that its neighbour still sends through. Pieces are
+// therefore kept apart from the program's bytes: see chip.Address.
+func (h *Heap) Widen() {
+	h.arena.Whole = alloc.Span{Offset: h.layout.Barriers, Size: h.core.Spec().MPBSize - h.layout.Barriers}
+	h.apart = true
+	h.fitBuffer()
 }
 
 // Floor returns the lowest allocated offset, or the size of the MPB.
@@ -56,20 +73,26 @@ func (h *Heap) Alloc(size int) (*Block, error) {
 	}
 	offset, ok := h.arena.Take(size)
 	if !ok {
-		return nil, h.core.Errorf(fault.Malloc, "the MPB has no room for %d bytes; its largest free block is %d, so free one or ask for less",
+		return nil, h.core.Errorf(fault.Malloc, "the MPB has no room for %d bytes; its largest free block is %d, so free one, ask for less, or raise -mpb",
 			size, h.arena.Largest())
 	}
+	h.fitBuffer()
 	h.core.Emit(event.Event{Kind: event.Alloc, Addr: int64(offset), Size: int64(size)})
 	return &Block{offset: offset, size: size}, nil
 }
 
-// AllocUpTo rounds size up to whole lines, and halves it until it fits.
+// AllocUpTo rounds size up to whole lines, and halves it until it fits. It
+// leaves room for messages, unless nothing else is left.
 func (h *Heap) AllocUpTo(size int) (*Block, error) {
 	if size <= 0 {
 		return h.Alloc(size)
 	}
 	lines := (size-1)/chip.LineSize + 1
-	for room := h.arena.Largest() / chip.LineSize; lines > max(room, 1); {
+	polite := h.arena
+	if polite.Floor() >= h.layout.Heap {
+		polite.Whole = alloc.Span{Offset: h.layout.Heap, Size: h.core.Spec().MPBSize - h.layout.Heap}
+	}
+	for room := polite.Largest() / chip.LineSize; lines > max(room, 1); {
 		lines = (lines + 1) / 2
 	}
 	return h.Alloc(lines * chip.LineSize)
@@ -85,6 +108,7 @@ func (h *Heap) Free(b *Block) error {
 		return h.core.Errorf(fault.Malloc, "the block at offset %d is already free; free it once", b.offset)
 	}
 	b.freed = true
+	h.fitBuffer()
 	h.core.Emit(event.Event{Kind: event.Free, Addr: int64(b.offset), Size: int64(b.size)})
 	return nil
 }

@@ -30,6 +30,7 @@ func send[T any](ue *UE, call string, buf []T, dest int, options comm.Options) e
 		return err
 	}
 	defer ue.core().Leave()
+	options.Element = reflect.TypeFor[T]()
 	return ue.endpoint().Send(region.Bytes(buf), dest, options)
 }
 
@@ -38,6 +39,7 @@ func recv[T any](ue *UE, call string, buf []T, source int, options comm.Options)
 		return NoRank, err
 	}
 	defer ue.core().Leave()
+	options.Element = reflect.TypeFor[T]()
 	from, _, err := ue.endpoint().Recv(region.Bytes(buf), source, options)
 	return from, err
 }
@@ -65,7 +67,7 @@ func RecvTest[T any](ue *UE, buf []T, source int) (bool, error) {
 		return false, err
 	}
 	defer ue.core().Leave()
-	return ue.endpoint().RecvTest(region.Bytes(buf), source, comm.Options{})
+	return ue.endpoint().RecvTest(region.Bytes(buf), source, comm.Options{Element: reflect.TypeFor[T]()})
 }
 
 // SendPipelined is Send on two half buffers, so that the sender fills one while
@@ -114,7 +116,7 @@ func Isend[T any](ue *UE, buf []T, dest int) (*Request, error) {
 		return nil, err
 	}
 	defer ue.core().Leave()
-	return ue.endpoint().Isend(region.Bytes(buf), dest, comm.Options{})
+	return ue.endpoint().Isend(region.Bytes(buf), dest, comm.Options{Element: reflect.TypeFor[T]()})
 }
 
 // Irecv starts a receive and returns at once. buf must not be used until the
@@ -134,6 +136,7 @@ func irecv[T any](ue *UE, call string, buf []T, source int, options comm.Options
 		return nil, err
 	}
 	defer ue.core().Leave()
+	options.Element = reflect.TypeFor[T]()
 	return ue.endpoint().Irecv(region.Bytes(buf), source, options)
 }
 

@@ -76,7 +76,7 @@ func TestPingPongMatchesSilicon(t *testing.T) {
 	for _, s := range silicon {
 		blocking, pipelined := oneWay(t, rcce.Config{}, 1, s.bytes, false), oneWay(t, rcce.Config{}, 1, s.bytes, true)
 		offBlocking, offPipelined := 100*(blocking/s.blocking-1), 100*(pipelined/s.pipelined-1)
-		if math.Abs(offBlocking) > 10 || math.Abs(offPipelined) > 20 {
+		if math.Abs(offBlocking) > 7 || math.Abs(offPipelined) > 7 {
 			t.Errorf("%d bytes: blocking is off by %.1f%% and pipelined by %.1f%%", s.bytes, offBlocking, offPipelined)
 		}
 		fmt.Fprintf(&table, "| %d | %.2f | %.2f | %+.1f%% | %.2f | %.2f | %+.1f%% |\n",

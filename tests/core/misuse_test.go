@@ -89,9 +89,9 @@ func misuses() []misuse {
 		}},
 		{"nil block", rcce.ErrSource, "never allocated", func(ue *rcce.UE) error { return rcce.Get(ue, line, nil, 0, 0) }},
 		{"odd size", rcce.ErrAlignment, "multiple of 32", func(ue *rcce.UE) error { return fails(ue.Malloc(33)) }},
-		{"full MPB", rcce.ErrMalloc, "largest free block is 7712", func(ue *rcce.UE) error { return fails(ue.Malloc(8192)) }},
+		{"full MPB", rcce.ErrMalloc, "largest free block is 8032", func(ue *rcce.UE) error { return fails(ue.Malloc(8192)) }},
 		{"no room for a flag", rcce.ErrFlagNotAllocated, "full", func(ue *rcce.UE) error {
-			get(ue.Malloc(7712))
+			get(ue.Malloc(8032))
 			return fails(ue.AllocFlag())
 		}},
 		{"double free", rcce.ErrMalloc, "already free", func(ue *rcce.UE) error { return ue.Free(freed(ue)) }},
@@ -167,7 +167,7 @@ func TestImpossibleSettings(t *testing.T) {
 		"48 cores; try -mesh 7x4": {UEs: 49},
 		"from 1 to 4096":          {UEs: -1},
 		"limit is 4096 cores":     {Mesh: chip.Mesh{Width: 100, Height: 100}},
-		"or -mpb 8992 or more":    {UEs: 4096, Mesh: chip.Mesh{Width: 64, Height: 32}},
+		"or -mpb 8832 or more":    {UEs: 4096, Mesh: chip.Mesh{Width: 64, Height: 32}},
 		"multiple of 32":          {MPBSize: 1000},
 		"listed twice":            {Cores: []chip.CoreID{3, 3}},
 		"cores 0 to 47":           {Cores: []chip.CoreID{48}},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
@@ -79,7 +80,7 @@ func (u *Unit) Barrier() error {
 
 func (u *Unit) leaveBarrier(deadline timing.Time) error {
 	released := u.place(u.grid.Rank(), releasedAt)
-	wait := chip.Wait{What: "to enter global barrier %d", Number: int(u.barriers), Deadline: deadline}
+	wait := chip.Wait{For: event.Goal{Kind: event.ToEnterBarrier, Place: int32(u.barriers)}, Deadline: deadline}
 	if err := u.await(&wait, func() bool { return u.core.PeekWord(&released, 0) == u.barriers }); err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ func (c *Counter) Wait() error {
 	}
 	core := c.unit.core
 	defer core.Leave()
-	wait := chip.Wait{What: "to put the rest of what the counter in slot %d expects", Number: int(c.slot)}
+	wait := chip.Wait{For: event.Goal{Kind: event.ToCount, Place: int32(c.slot)}}
 	if err := c.unit.await(&wait, func() bool { return c.peek() <= 0 }); err != nil {
 		return err
 	}

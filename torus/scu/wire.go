@@ -8,6 +8,7 @@ import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
 	"github.com/gorcce/gorcce/internal/base/stride"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/torus"
 )
@@ -138,7 +139,8 @@ func (u *Unit[T]) complete(w *wire[T]) error {
 	}
 	var first error
 	if !w.over() {
-		first = u.core.Await(&chip.Wait{Peer: w.peer, What: w.awaited[w.mode]}, w.over)
+		goal := event.Goal{Kind: [...]event.WaitKind{Send: event.ToReceive, Recv: event.ToSend}[w.mode], Place: int32(w.dir)}
+		first = u.core.Await(&chip.Wait{Peer: w.peer, For: goal, What: w.awaited[w.mode]}, w.over)
 	}
 	for _, j := range w.jobs[:w.open] {
 		u.verify(w, j)

@@ -31,9 +31,10 @@ var names = []string{"auto", "linear", "double-ring", "recursive-doubling", "bru
 
 func (a Algorithm) String() string { return names[a] }
 
-// Parse reads a name, or Open MPI's number. The empty string is Auto.
+// Parse reads a name, or Open MPI's number. The empty string is Auto, and so is
+// "native", which tells the run's settings how to Choose.
 func Parse(s string) (Algorithm, error) {
-	if s == "" {
+	if s == "" || s == "native" {
 		return Auto, nil
 	}
 	if i := slices.Index(names, strings.ReplaceAll(strings.ToLower(s), "_", "-")); i >= 0 {
@@ -43,7 +44,7 @@ func Parse(s string) (Algorithm, error) {
 		return Algorithm(n), nil
 	}
 	return Auto, fmt.Errorf("unknown barrier %q: use auto (0), linear (1), double-ring (2), "+
-		"recursive-doubling (3), bruck (4), two-procs (5), tree (6) or rcce", s)
+		"recursive-doubling (3), bruck (4), two-procs (5), tree (6), rcce or native", s)
 }
 
 // Choose turns Auto, and TwoProcs at another size, into an algorithm that fits.

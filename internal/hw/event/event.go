@@ -17,13 +17,15 @@ const (
 	// Exit says that the UE's function has returned or finalized.
 	Exit
 	// WaitBegin says that the UE can go no further for now. Peer is whom it waits for, or -1.
+	// Mask, Addr and Value are the Kind, Place and Value of its Goal.
 	WaitBegin
 	// WaitEnd ends that wait.
 	WaitEnd
 	// Compute ends Value declared cycles, which took Size picoseconds.
 	Compute
 
-	// Put writes Size bytes at Addr in Peer's MPB.
+	// Put writes Size bytes at Addr in Peer's MPB. Value is 1 for a piece that is kept
+	// apart from the program's bytes.
 	Put
 	// Get reads Size bytes at Addr in Peer's MPB.
 	Get
@@ -48,7 +50,8 @@ const (
 
 	// Send starts a message of Size bytes to Peer. Messages of one pair and one
 	// Library setting are received in order. Library marks a collective's
-	// message, or with Size 0 a barrier's signal.
+	// message, or with Size 0 a barrier's signal. Of the program's, Text is the element
+	// type if that is known, and Addr the communicator that was named, plus one.
 	Send
 	// Receive completes a message of Size bytes from Peer. Value, unless 0, is the
 	// length that the receiver asked for.
@@ -100,6 +103,9 @@ const (
 	// Start says that the host has got a UE going. On the virtual clock all start
 	// at 0, and there is no such event.
 	Start
+	// Algorithm says that a communicator of Count members runs its Text, such as
+	// "barrier", as Detail. Value is the Text of what the native clock would have run.
+	Algorithm
 )
 
 // Event is one thing that one UE did.

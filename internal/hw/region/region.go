@@ -22,7 +22,7 @@ import (
 
 const (
 	// Version changes whenever anything in the region moves or changes meaning.
-	Version = 1
+	Version = 2
 
 	// HostLine is the size of the host's cache lines, doubled because they are
 	// fetched in pairs. Words that different UEs write are kept this far apart.

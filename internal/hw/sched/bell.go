@@ -3,6 +3,9 @@ package sched
 import (
 	"sync"
 	"time"
+
+	"github.com/gorcce/gorcce/internal/host/futex"
+	"github.com/gorcce/gorcce/internal/host/pace"
 )
 
 // A UE sleeps on its bell: a counter that goes up whenever it should look again.
@@ -28,7 +31,7 @@ func (b *Board) ring(rank int) {
 	case b.beds != nil:
 		b.beds[rank].wake()
 	case b.spec.Processes:
-		futexWake(bell)
+		futex.Wake(bell)
 	}
 }
 
@@ -37,8 +40,8 @@ func (b *Board) ring(rank int) {
 func (b *Board) sleep(rank int, heard uint32, limit time.Duration) {
 	bell := &b.slots[rank].bell
 	if b.beds == nil {
-		if limit > 0 || !futexNap(bell, heard) {
-			futexWait(bell, heard, limit)
+		if limit > 0 || !futex.Nap(bell, heard) {
+			futex.Wait(bell, heard, limit)
 		}
 		return
 	}
@@ -66,7 +69,7 @@ func (b *Board) RingAll() {
 
 func (b *Board) ringRelay() {
 	b.head.relay.Add(1)
-	futexWake(&b.head.relay)
+	futex.Wake(&b.head.relay)
 }
 
 // Host declares that this process runs all the UEs, as goroutines. Call it
@@ -76,9 +79,12 @@ func (b *Board) Host() {
 	for i := range b.beds {
 		b.beds[i].rung.L = &b.beds[i].mu
 	}
-	b.pace.moved = make(chan struct{}, 1)
+	b.meter = pace.NewMeter()
 	b.head.hosted.Store(true)
 }
+
+// Meter returns how often the hosted UEs make way for each other.
+func (b *Board) Meter() *pace.Meter { return b.meter }
 
 // Hosted reports whether some process has called Host.
 func (b *Board) Hosted() bool { return b.head.hosted.Load() }
@@ -91,6 +97,6 @@ func (b *Board) Relay() {
 		for i := range b.beds {
 			b.beds[i].wake()
 		}
-		futexWait(&b.head.relay, heard, 0)
+		futex.Wait(&b.head.relay, heard, 0)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/host/clock"
+	"github.com/gorcce/gorcce/internal/host/pace"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
@@ -51,7 +53,7 @@ type slot struct {
 	status   atomic.Int32
 	message  atomic.Uint32 // an event.Text
 	clock    timing.Time   // virtual; on the native clock, when the UE left
-	_        [region.HostLine - 64]byte
+	_        [region.HostLine - 72]byte
 }
 
 // Board is one process's view of the shared scheduling state.
@@ -64,7 +66,7 @@ type Board struct {
 	row   int             // words of watch per UE
 	sim   *simulator      // nil on the native clock
 	beds  []bed           // where goroutine UEs sleep, in the process that hosts them
-	pace  pace
+	meter *pace.Meter     // the same
 }
 
 // Bytes returns the room that a board for n UEs takes in the region.
@@ -84,13 +86,13 @@ func NewBoard(r *region.Region, s *spec.Spec, texts *event.Texts, fresh bool) *B
 		b.sim = newSimulator(r, b, fresh)
 	}
 	if fresh {
-		b.head.began.Store(int64(monotonic()))
+		b.head.began.Store(int64(clock.Monotonic()))
 	}
 	return b
 }
 
 // Age returns the host time since the run began.
-func (b *Board) Age() time.Duration { return monotonic() - time.Duration(b.head.began.Load()) }
+func (b *Board) Age() time.Duration { return clock.Monotonic() - time.Duration(b.head.began.Load()) }
 
 // Epoch returns when the run began on this process's clock, which is cheaper to read than Age.
 func (b *Board) Epoch() time.Time {

@@ -2,9 +2,6 @@ package sched
 
 // What follows is for a process UE that waits for its launcher, not for a UE.
 
-// YieldProcess lets another process have this CPU.
-func YieldProcess() { yieldProcess() }
-
 // Reprieve restarts the watchdog, if the UE holds the turn.
 func (b *Board) Reprieve(rank int) {
 	if rank >= 0 && b.Holder() == rank {

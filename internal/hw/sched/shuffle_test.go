@@ -118,7 +118,7 @@ func TestDeadlinesUnderASeed(t *testing.T) {
 				return nil
 			}
 			deadline := core.Now() + 1000*timing.Microsecond
-			err := core.Await(&chip.Wait{Peer: 1, What: "to answer", Deadline: deadline}, func() bool { return answered })
+			err := core.Await(&chip.Wait{Peer: 1, Deadline: deadline}, func() bool { return answered })
 			over = true
 			if others != "answer" && errors.Is(err, fault.Timeout) && core.Now() >= deadline {
 				return nil

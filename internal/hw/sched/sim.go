@@ -136,9 +136,7 @@ func (u *Unit) handOver(due timing.Time) {
 	if u.BeforeHandoff != nil {
 		u.BeforeHandoff()
 	}
-	if u.hosted {
-		u.countWait()
-	}
+	u.habits.Count()
 	u.sim.agenda.set(u.rank, due)
 	u.sim.pass(u.rank)
 	u.awaitTurn()

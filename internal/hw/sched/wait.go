@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/host/futex"
+	"github.com/gorcce/gorcce/internal/host/pace"
 	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
@@ -18,8 +20,8 @@ type Unit struct {
 	rank  int
 	epoch time.Time // when the run began, on this process's clock
 
-	hosted bool // it is a goroutine among others
-	habits
+	hosted   bool // it is a goroutine among others
+	habits   pace.Habits
 	describe func() Activity
 
 	// BeforeHandoff, if set, runs before the UE gives up its turn under the
@@ -34,7 +36,7 @@ type Unit struct {
 func (b *Board) Unit(rank int, describe func() Activity) Unit {
 	return Unit{
 		board: b, head: b.head, slots: b.slots, slot: &b.slots[rank], sim: b.sim, rank: rank,
-		epoch: b.Epoch(), describe: describe, hosted: b.beds != nil, habits: newHabits(b.spec),
+		epoch: b.Epoch(), describe: describe, hosted: b.beds != nil, habits: pace.NewHabits(b.spec.UEs, b.spec.CPUs, b.meter),
 	}
 }
 
@@ -63,7 +65,7 @@ func (u *Unit) Now() timing.Time {
 // Notify wakes whoever waits for a change in what owner owns. Call it after the
 // change. It costs two loads when nobody sleeps.
 func (u *Unit) Notify(owner int) {
-	u.told++
+	u.habits.Wrote()
 	if s := &u.slots[owner]; u.sim != nil || s.listeners.Load()|s.watchers.Load() != 0 {
 		u.wake(owner)
 	}
@@ -83,6 +85,10 @@ func (u *Unit) wake(owner int) {
 	}
 }
 
+// Linger lets a moment pass after a number of fruitless looks, and reports false
+// when it is time to sleep.
+func (u *Unit) Linger(try int) bool { return u.habits.Linger(try, u.Stopped()) }
+
 // Yield lets others run, after a poll that found nothing.
 func (u *Unit) Yield() {
 	u.answer()
@@ -92,7 +98,7 @@ func (u *Unit) Yield() {
 	case u.hosted:
 		runtime.Gosched()
 	default:
-		yieldProcess()
+		futex.Yield()
 	}
 }
 

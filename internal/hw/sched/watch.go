@@ -11,7 +11,8 @@ import (
 // Activity is a UE's own account of what it is doing.
 type Activity struct {
 	Call, Site event.Text
-	What       event.Text // completes "waits for UE 3 ..."; empty if it is not in a wait
+	For        event.Goal // zero if it is not in a wait
+	What       event.Text // the same in words, which complete "waits for UE 3 ..."
 	Peer       int32      // whom it waits for, or Nobody
 }
 

@@ -8,39 +8,65 @@ const (
 	Lanes = 4
 )
 
+// FlagArray is one of the library's own flags. Like RCCE's, each is an array in
+// every MPB, with a bit for each peer.
+type FlagArray int
+
+// The arrays, in the order in which they lie.
+const (
+	// Barriers. They come first, since a gory program may take the place of all the rest.
+	EvenSignal FlagArray = iota
+	OddSignal
+	Arrival
+
+	// The program's messages. Only requests use Offer and Posted.
+	Sent
+	Ready
+	Offer
+	Posted
+	// The messages of collectives, which no receive must take.
+	CollectiveSent
+	CollectiveReady
+	// The second half of the buffer, for whichever message is pipelined.
+	SecondSent
+	SecondReady
+	// Tagged messages: their envelopes, and their bodies.
+	EnvelopeSent
+	EnvelopeReady
+	EnvelopeOffer
+	EnvelopePosted
+	BodySent
+	BodyReady
+
+	// FlagArrays is their number.
+	FlagArrays
+)
+
 // Layout is how the library spends the start of every MPB. With 48 UEs:
 //
-//	   0  message flags      a byte for each peer
-//	  64  collective flags   a byte for each peer
-//	 128  arrival flags      a bit for each peer, for RCCE's barrier
-//	 160  gory header        one line
-//	 224  lane headers       a line each
-//	 352  transfer buffer    at least a line for each lane ...
-//	 480  ... and all that the program has not allocated from the top
+//	   0  flags              17 arrays of 48 bits
+//	 128  transfer buffer    at least a line for each lane ...
+//	 256  ... and all that the program has not allocated from the top
 //	8192
 type Layout struct {
-	MessageFlags, CollectiveFlags, ArrivalFlags int
-	GoryHeader, LaneHeaders                     int
-	Buffer                                      int
-	Heap                                        int // the lowest offset that a program can allocate
+	Array    int // bytes in one array of flags
+	Barriers int // the end of the lines that barriers need
+	Buffer   int
+	Heap     int // the lowest offset that a program can allocate, and still send
 }
 
 // LayoutFor returns the layout for a number of UEs.
 func LayoutFor(ues int) Layout {
-	// Host cache lines are two of the chip's. Lane 0's header comes last, and
-	// starts one, so that a short message and its header travel together.
-	const pair = 2 * LineSize
-	var l Layout
-	l.CollectiveFlags = roundUp(ues, pair)
-	l.ArrivalFlags = 2 * l.CollectiveFlags
-	l.GoryHeader = l.ArrivalFlags + roundUp((ues+7)/8, LineSize)
-	l.Buffer = roundUp(l.GoryHeader+Lanes*LineSize, pair) + LineSize
-	l.LaneHeaders = l.Buffer - Lanes*LineSize
+	l := Layout{Array: (ues + 7) / 8}
+	l.Barriers = roundUp(int(Sent)*l.Array, LineSize)
+	l.Buffer = roundUp(int(FlagArrays)*l.Array, LineSize)
 	l.Heap = l.Buffer + Lanes*LineSize
 	return l
 }
 
-// Header returns the offset of a lane's header.
-func (l *Layout) Header(lane int) int { return l.Buffer - (lane+1)*LineSize }
+// Flag returns the byte and the bit of a rank's entry in an array.
+func (l *Layout) Flag(a FlagArray, rank int) (offset int, mask byte) {
+	return int(a)*l.Array + rank/8, 1 << (rank % 8)
+}
 
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

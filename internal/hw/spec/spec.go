@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gorcce/gorcce/internal/base/barrier"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/mesh"
 	"github.com/gorcce/gorcce/internal/hw/region"
@@ -23,7 +22,6 @@ const (
 	EnvNUE     = "RCCE_NUE"     // the number of UEs
 	EnvRank    = "RCCE_RANK"    // this process's rank; unset if it hosts all UEs as goroutines
 	EnvCore    = "RCCE_CORE"    // this process's core
-	EnvChip    = "RCCE_CHIP_FD" // the descriptor of the region
 	EnvBarrier = "RCCE_BARRIER" // the barrier, where the settings name none
 )
 
@@ -142,14 +140,6 @@ func (s *Spec) checkMemory() error {
 		return fmt.Errorf("%d bytes of shared memory: use at most the %d that this host has", s.SharedSize, host)
 	}
 	return nil
-}
-
-func (s *Spec) checkAlgorithms() error {
-	if _, err := barrier.Parse(s.Barrier); err != nil {
-		return err
-	}
-	_, err := ParseBcast(s.Bcast)
-	return err
 }
 
 func (s *Spec) checkClock() error {

@@ -8,6 +8,7 @@ import (
 	"github.com/gorcce/gorcce/comm"
 	"github.com/gorcce/gorcce/internal/base/barrier"
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
@@ -64,9 +65,9 @@ func (c *Call) signal(g *group, member int) {
 }
 
 // hear waits for a member's next signal.
-func (c *Call) hear(g *group, member int, what string) error {
+func (c *Call) hear(g *group, member int, kind event.WaitKind) error {
 	desk, at := g.desk(g.me), signalsAt+int64(member)*wordSize
-	wait := chip.Wait{Peer: g.members[member], What: what, Members: g.members}
+	wait := chip.Wait{Peer: g.members[member], For: event.Goal{Kind: kind}, Members: g.members}
 	for {
 		err := c.await(&wait, func() bool { return c.core.PeekWord(&desk, at) > g.heard[member] })
 		if err == nil {
@@ -107,7 +108,7 @@ func (c *Call) walk(g *group, plan []barrier.Step) error {
 		case barrier.Signal, barrier.Announce:
 			c.signal(g, step.Peer)
 		default:
-			if err := c.hear(g, step.Peer, "to arrive"); err != nil {
+			if err := c.hear(g, step.Peer, event.ToArrive); err != nil {
 				return err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
@@ -87,7 +88,7 @@ func (c *Call) lead(g *group, id int) error {
 		c.ringOthers(g)
 	}
 	for ; g.step+1 < len(g.members); g.step++ {
-		if err := c.hear(g, g.step+1, "to commit the same group"); err != nil {
+		if err := c.hear(g, g.step+1, event.ToCommit); err != nil {
 			return err
 		}
 	}
@@ -123,7 +124,7 @@ func (c *Call) ringOthers(g *group) {
 
 func (c *Call) follow(g *group) error {
 	home := c.home(g.members[0])
-	wait := chip.Wait{Peer: g.members[0], What: "to commit the same group", Members: g.members}
+	wait := chip.Wait{Peer: g.members[0], For: event.Goal{Kind: event.ToCommit}, Members: g.members}
 	for {
 		if g.hall == nil {
 			if err := c.await(&wait, func() bool { return c.claimOffer(g, &home) }); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/barrier"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
@@ -101,7 +102,7 @@ func (c *Call) queueFor(id int) (*group, error) {
 	g.queued.Add(1) // before the next look: vacate either sees us, or we see the group free
 	defer g.queued.Add(-1)
 	seized := false
-	wait := chip.Wait{Peer: c.rank, What: "to finish another thread's call on group %d", Number: id}
+	wait := chip.Wait{Peer: c.rank, For: event.Goal{Kind: event.ToLeaveGroup, Place: int32(id)}}
 	err = c.await(&wait, func() bool {
 		seized = seized || g.busy.CompareAndSwap(false, true)
 		return seized || c.groups[id].Load() != g

@@ -64,7 +64,7 @@ func (c *Call) Send(rank int, from Address, size int) error {
 		c.post.routes[rank].CompareAndSwap(nil, new(route))
 	}
 	r := c.post.routes[rank].Load()
-	wait := chip.Wait{Peer: rank, What: "to receive a passive message"}
+	wait := chip.Wait{Peer: rank, For: event.Goal{Kind: event.ToReceivePassive}}
 	if err = c.await(&wait, func() bool { return r.busy.CompareAndSwap(false, true) }); err == nil {
 		err = c.deliver(r, &wait, local, parcel{from, size})
 		if r.busy.Store(false); c.threaded() {
@@ -117,7 +117,7 @@ func (c *Call) Receive(to Address, room int) (sender, size int, err error) {
 		return 0, 0, err
 	}
 	home := c.home(c.rank)
-	wait := chip.Wait{Peer: chip.Anyone, What: "to send a passive message"}
+	wait := chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToSendPassive}}
 	for size == 0 { // another thread may claim it first
 		if err := c.await(&wait, func() bool { sender = c.nextSender(&home); return sender != chip.Anyone }); err != nil {
 			return 0, 0, err

@@ -2,6 +2,7 @@ package pgas
 
 import (
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
@@ -44,10 +45,7 @@ func (c *Call) WaitSome(segment, first, count int) (int, error) {
 	if uint(count) > uint(c.config.Notifications-first) {
 		return 0, c.Errorf(ErrCount, "%d notifications from id %d; ids end at %d", count, first, c.config.Notifications-1)
 	}
-	wait := chip.Wait{Peer: chip.Anyone, What: "to set notification %d", Number: first}
-	if count > 1 {
-		wait.What = "to set a notification from %d up"
-	}
+	wait := chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToNotify, Place: int32(first), Value: int32(count)}}
 	var index int
 	var value uint64
 	at := c.notificationAt(first)

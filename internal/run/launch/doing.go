@@ -11,17 +11,22 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 )
 
 // Doing is what one UE was doing when it was asked.
 type Doing struct {
 	State sched.State
-	Call  string // the library call that it is in, if any
-	Site  string // the program's "file:line"
-	What  string // completes "waits for UE 3 ..."; empty if it is not waiting
-	Peer  int    // whom it waits for, or sched.Nobody
+	Call  string     // the library call that it is in, if any
+	Site  string     // the program's "file:line"
+	For   event.Goal // zero if it is not waiting
+	What  string     // the same in words, which complete "waits for UE 3 ..."
+	Peer  int        // whom it waits for, or sched.Nobody
 }
+
+// Waits reports whether the UE is in a wait.
+func (d *Doing) Waits() bool { return d.For.Kind != event.NoWait }
 
 // Inquire returns what each UE is doing. It does not disturb the run.
 func (s *Supervisor) Inquire() []Doing { return s.inquire(300 * time.Millisecond) }
@@ -35,7 +40,7 @@ func (s *Supervisor) inquire(patience time.Duration) []Doing {
 		d := Doing{State: board.State(rank), Peer: sched.Nobody}
 		if a != nil && d.State == sched.Running {
 			d.Call, d.Site, d.What = texts.String(a.Call), texts.String(a.Site), texts.String(a.What)
-			if d.What != "" {
+			if d.For = a.For; d.Waits() {
 				d.Peer = int(a.Peer)
 			}
 		}
@@ -102,7 +107,7 @@ func predicate(ues []Doing, ranks []int) string {
 		return "failed"
 	case d.Call == "":
 		return "running its own code"
-	case d.What == "":
+	case !d.Waits():
 		return "polling"
 	case d.Peer == sched.Nobody:
 		return "waits for any UE " + d.What

@@ -76,12 +76,8 @@ func (g *Guest) BeforeHandoff() {
 
 // Core returns the door of this process's one UE.
 func (g *Guest) Core() *chip.Core {
-	core := g.Chip.Core(g.Rank)
-	if g.outlet != nil {
-		g.Drain() // what the program printed before it became a UE
-		core.SetBeforeHandoff(g.BeforeHandoff)
-	}
-	return core
+	g.Drain() // what the program printed before it became a UE
+	return g.Chip.NewCore(g.Rank, chip.Hooks{BeforeHandoff: g.BeforeHandoff})
 }
 
 // Run runs this process's UE, or all of them, and returns its exit status.
@@ -92,7 +88,7 @@ func (g *Guest) Run(body Body) int {
 		board.Host()
 		go board.Relay()
 		if s := g.Chip.Spec(); s.Sim || s.Crowded() {
-			go cpus.Narrow(board.AwaitWaits, board.Pace)
+			go cpus.Narrow(board.Meter().AwaitWaits, board.Meter().Pace)
 		}
 		<-startTeam(g.Chip, body).ended
 		if _, failed := board.FirstFailure(); failed {

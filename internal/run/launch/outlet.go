@@ -3,6 +3,7 @@ package launch
 import (
 	"time"
 
+	"github.com/gorcce/gorcce/internal/host/futex"
 	"github.com/gorcce/gorcce/internal/host/pipe"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 )
@@ -27,7 +28,7 @@ func (o *Outlet) Drain(rank int) {
 	const eager = 200 // rccerun has been woken, and usually needs only a CPU
 	for tries := 0; pipe.Holding(o.stdout, o.stderr) && o.board.Stopped() == sched.NotStopped; tries++ {
 		if tries < eager {
-			sched.YieldProcess()
+			futex.Yield()
 			continue
 		}
 		o.board.Reprieve(rank) // a slow reader, such as a pager, is not the UE's fault

@@ -30,7 +30,7 @@ type Checker struct {
 	pool                  shadow // loads and stores in shared memory; shared has its write-backs
 	signals               signals
 	flags                 map[flagKey]*flag
-	links                 map[int64]*link // the library's flag bytes, by address
+	libraryFlags          map[flagKey]stamp // the latest write of each of the library's flags
 	locks                 []lock
 	polls                 map[string]bool // the sites that have been seen to poll
 
@@ -68,7 +68,7 @@ func New(ues int, silence []string) *Checker {
 	c := &Checker{
 		silence: silence, threads: ues, locks: make([]lock, ues),
 		mpbs: shadow{}, offChip: shadow{}, shared: shadow{}, pool: shadow{},
-		flags: map[flagKey]*flag{}, links: map[int64]*link{}, polls: map[string]bool{},
+		flags: map[flagKey]*flag{}, libraryFlags: map[flagKey]stamp{}, polls: map[string]bool{},
 		collectives: map[int64]*sequence{}, index: map[findingKey]*Finding{},
 	}
 	for rank := range ues {

@@ -3,8 +3,8 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/run/launch"
 )
@@ -14,7 +14,7 @@ func (c *Checker) deadlock(stuck *launch.StuckError) {
 	const most = 8 // waits to list
 	f := Finding{Kind: deadlock, Explanation: "No UE can continue: each one that is left waits for something that no other will do."}
 	for rank, d := range stuck.UEs {
-		if d.What != "" {
+		if d.Waits() {
 			f.UEs = append(f.UEs, rank)
 		}
 	}
@@ -31,10 +31,8 @@ func (c *Checker) deadlock(stuck *launch.StuckError) {
 	var accesses []Access
 	for _, rank := range listed[:min(len(listed), most)] {
 		d := stuck.UEs[rank]
-		for owner, l := range c.locks {
-			if l.held && l.taken.ue == d.Peer && strings.HasSuffix(d.What, lockName(owner)) {
-				accesses = append(accesses, c.at(l.taken, "takes", lockName(owner)))
-			}
+		if owner := int(d.For.Place); d.For.Kind == event.ToUnlock && c.locks[owner].held {
+			accesses = append(accesses, c.at(c.locks[owner].taken, "takes", lockName(owner)))
 		}
 		wait := c.at(c.ues[rank].now, launch.Predicate(stuck.UEs, rank), "")
 		wait.Call, wait.Site = d.Call, d.Site
@@ -56,12 +54,14 @@ func (c *Checker) wayOut(stuck *launch.StuckError, ranks []int) string {
 		}
 		return n
 	}
-	locks := func(_ int, d launch.Doing) bool { return strings.Contains(d.What, "the lock of") }
+	locks := func(_ int, d launch.Doing) bool { return d.For.Kind == event.ToUnlock }
 	relocks := func(rank int, d launch.Doing) bool { return locks(rank, d) && d.Peer == rank }
-	sends := func(_ int, d launch.Doing) bool { return d.What == "to receive" }
-	receives := func(_ int, d launch.Doing) bool { return d.What == "to send" }
+	sends := func(_ int, d launch.Doing) bool {
+		return d.For.Kind == event.ToReceive || d.For.Kind == event.ToReceiveTag
+	}
+	receives := func(_ int, d launch.Doing) bool { return d.For.Kind == event.ToSend || d.For.Kind == event.ToSendTag }
 	watches := func(_ int, d launch.Doing) bool {
-		return d.Peer == sched.Nobody && strings.Contains(d.What, "the flag")
+		return d.Peer == sched.Nobody && d.For.Kind == event.ToWriteFlag
 	}
 	collects := func(rank int, _ launch.Doing) bool { return c.ues[rank].inCollective() }
 	cycle, all := len(stuck.Cycle) > 0, len(ranks)

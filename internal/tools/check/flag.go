@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
@@ -52,7 +51,7 @@ func setOrClear(value int64) string {
 func (c *Checker) writeFlag(u *ue, e *event.Event) {
 	u.acts++
 	if e.Library {
-		c.link(e).write(e.Mask, u.release())
+		c.libraryFlags[flagKey{mpbAddress(e), e.Mask}] = u.release()
 		return
 	}
 	a := u.newAccess(e, updates, mpbAddress(e), 1)
@@ -115,7 +114,7 @@ func (c *Checker) checkChange(u *ue, e *event.Event, f *flag) {
 func (c *Checker) seeFlag(u *ue, e *event.Event) {
 	u.acts++
 	if e.Library {
-		u.acquire(c.link(e).see(e.Mask))
+		u.acquire(c.libraryFlags[flagKey{mpbAddress(e), e.Mask}])
 		return
 	}
 	f, own := c.flag(e), u.holding(e)
@@ -147,44 +146,4 @@ func (c *Checker) leftOver(u *ue, e *event.Event, old *access) {
 		Explanation: "The flag was already set when it was allocated, by an earlier use of the same byte. In C, allocation clears nothing, so a wait ends before any signal has come.",
 		Remedy:      "Clear a flag after allocating it, and have a barrier before anybody sets it.",
 	}, c.inMPB(old), c.onFlag(u.now, "relies on", e))
-}
-
-// link is one of the library's flag bytes. Each bit has one writer and one reader,
-// and keeps the writes that have flipped it until the reader has seen them.
-type link [8]backlog
-
-// backlog is the unseen flips of a bit. No counter gets more than two ahead of its reader.
-type backlog struct{ older, newer stamp }
-
-func (c *Checker) link(e *event.Event) *link {
-	l := c.links[mpbAddress(e)]
-	if l == nil {
-		l = new(link)
-		c.links[mpbAddress(e)] = l
-	}
-	return l
-}
-
-func (l *link) write(flipped uint8, s stamp) {
-	for ; flipped != 0; flipped &= flipped - 1 {
-		b := &l[bits.TrailingZeros8(flipped)]
-		b.older, b.newer = b.newer, s
-	}
-}
-
-// see returns the write that a look relies on. Two bits are a counter, whose low
-// bit flips at every count, and whose reader deals with one count at a time. So a
-// UE that is late for one barrier learns nothing from a signal for the next.
-func (l *link) see(mask uint8) (s stamp) {
-	low := bits.TrailingZeros8(mask)
-	b := &l[low]
-	if bits.OnesCount8(mask) == 2 {
-		l[low+1] = backlog{}
-		if b.older.others != nil {
-			s, b.older = b.older, stamp{}
-			return s
-		}
-	}
-	s, *b = b.newer, backlog{}
-	return s
 }

@@ -5,13 +5,21 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/mesh"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // This file has the rules for puts and gets, the library's own among them.
 
 // mpbAddress lays all MPBs out in one address space.
-func mpbAddress(e *event.Event) int64 { return int64(e.Peer)*spec.MaxMPBSize + e.Addr }
+// Pieces that are kept apart from the program's bytes lie above them all.
+func mpbAddress(e *event.Event) int64 {
+	owner := int64(e.Peer)
+	if e.Library && e.Value == 1 && (e.Kind == event.Put || e.Kind == event.Get) {
+		owner += mesh.MaxCores
+	}
+	return owner*spec.MaxMPBSize + e.Addr
+}
 
 func (c *Checker) inMPB(a *access) Access {
 	offset := a.addr % spec.MaxMPBSize

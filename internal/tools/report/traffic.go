@@ -13,7 +13,7 @@ func describeDie(s *spec.Spec) Die {
 	d := Die{
 		Width: s.Mesh.Width, Height: s.Mesh.Height, Cores: s.Cores,
 		MHz: cmp.Or(s.ClockGHz*1000, s.Timing.CoreMHz),
-		MPB: Layout{CollectiveFlags: l.CollectiveFlags, ArrivalFlags: l.ArrivalFlags, Headers: l.GoryHeader, Buffer: l.Buffer, Size: s.MPBSize},
+		MPB: Layout{CollectiveFlags: l.Buffer, ArrivalFlags: l.Buffer, Headers: l.Buffer, Buffer: l.Buffer, Size: s.MPBSize},
 	}
 	for core := mesh.CoreID(0); int(core) < s.Mesh.Cores(); core += mesh.CoresPerTile {
 		d.Domains = append(d.Domains, s.Mesh.Domain(core))

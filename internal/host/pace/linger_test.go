@@ -1,23 +1,18 @@
-package sched
+package pace
 
 import (
 	"testing"
 	"time"
-
-	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
-func crowdedUnit(cpus int) *Unit {
-	s := &spec.Spec{UEs: 4, CPUs: cpus}
-	return &Unit{board: new(Board), head: new(header), slots: make([]slot, s.UEs), hosted: true, habits: newHabits(s)}
-}
+func crowdedUnit(cpus int) *Habits { return new(NewHabits(4, cpus, NewMeter())) }
 
 // looks returns how often a wait looks before it sleeps, if it writes after one of them.
-func looks(u *Unit, writeAfter int) int {
+func looks(u *Habits, writeAfter int) int {
 	try := 0
-	for ; u.Linger(try); try++ {
+	for ; u.Linger(try, false); try++ {
 		if try == writeAfter {
-			u.Notify(1)
+			u.Wrote()
 		}
 	}
 	return try
@@ -36,10 +31,10 @@ func TestOnlyAHubWithOtherCPUsSpins(t *testing.T) {
 		spins      bool
 	}{{2, 3, true}, {2, 2, false}, {1, 3, false}} {
 		u := crowdedUnit(c.cpus)
-		for peer := range c.told {
-			u.Notify(peer + 1)
+		for range c.told {
+			u.Wrote()
 		}
-		u.Linger(0)
+		u.Linger(0, false)
 		if second, third := looks(u, -1), looks(u, -1); (second > u.yields) != c.spins || third != u.yields {
 			t.Errorf("%+v: the next waits looked %d and %d times, with %d yields each", c, second, third, u.yields)
 		}

@@ -1,4 +1,4 @@
-package sched
+package pace
 
 import "time"
 

@@ -1,0 +1,97 @@
+package chip
+
+import (
+	"math/bits"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// This file is what happens beside an access to an MPB, if anybody looks: the
+// virtual clock prices it, the log records it, and the race detector is told of it.
+
+// stampsPerByte is how finely the virtual clock remembers when flags changed.
+const stampsPerByte = 8
+
+// Recording reports whether anybody consumes events.
+func (c *Core) Recording() bool { return c.log != nil }
+
+// Emit reports an event, after filling in its UE, time and site.
+func (c *Core) Emit(e event.Event) {
+	if c.log != nil {
+		c.emit(&e)
+	}
+}
+
+func (c *Core) emit(e *event.Event) {
+	if c.unit.Stopped() {
+		return // the UEs now unwind in no fixed order, which is no part of the run
+	}
+	e.UE, e.Time, e.Site = int32(c.rank), int64(c.unit.Now()), c.site
+	c.log.Append(e)
+}
+
+// Intern stores a string for an event.
+func (c *Core) Intern(s string) event.Text { return c.chip.texts.Intern(s) }
+
+func (c *Core) observeCopy(kind event.Kind, at Address, private []byte, use Use) {
+	if c.sim {
+		c.unit.Sync(slack)
+		if kind == event.Put {
+			c.unit.Advance(c.chip.model.Put(c.rank, c.unit.Now(), at.UE, len(private), use.Footprint))
+		} else {
+			c.unit.Advance(c.chip.model.Get(c.rank, c.unit.Now(), at.UE, len(private), use.Footprint))
+		}
+	}
+	if c.log != nil {
+		size := c.chip.spec.MPBSize
+		c.emit(&event.Event{
+			Kind: kind, Peer: int32(at.UE), Addr: int64(at.Offset % size), Size: int64(len(private)),
+			Value: int64(at.Offset / size), Library: use.Library,
+		})
+	}
+}
+
+func (c *Core) beforeFlagWrite(f FlagByte, mask, value byte, library bool) {
+	i := c.index(f.address())
+	if c.sim {
+		c.unit.Sync(slack)
+		c.unit.Advance(c.chip.model.FlagWrite(c.rank, c.unit.Now(), f.UE()))
+		for m := mask; m != 0; m &= m - 1 {
+			c.chip.stamps[stampIndex(i, m)] = c.unit.Now()
+		}
+	}
+	if c.log != nil {
+		c.emitFlag(event.FlagWrite, f, mask, value, library)
+	}
+	c.chip.orderings.release(flagKey(i, mask, library))
+}
+
+func (c *Core) afterFlagRead(f FlagByte, mask, value byte, library bool) {
+	i := c.index(f.address())
+	if c.sim {
+		for m := mask; m != 0; m &= m - 1 {
+			c.unit.AdvanceTo(c.chip.stamps[stampIndex(i, m)])
+		}
+		c.unit.Advance(c.chip.model.FlagRead(c.rank, c.unit.Now(), f.UE()))
+	}
+	c.chip.orderings.acquire(flagKey(i, mask, library))
+	if c.log != nil {
+		c.endWaitEvent()
+		c.emitFlag(event.FlagSeen, f, mask, value, library)
+	}
+}
+
+func (c *Core) emitFlag(kind event.Kind, f FlagByte, mask, value byte, library bool) {
+	c.emit(&event.Event{Kind: kind, Peer: f.ue, Addr: int64(f.offset), Mask: mask, Value: int64(value & mask), Library: library})
+}
+
+// stampIndex finds the stamp of the lowest bit in mask.
+func stampIndex(index int, mask byte) int { return index*stampsPerByte + bits.TrailingZeros8(mask) }
+
+// flagKey names a flag to the race detector. A program may write a byte and read a bit of it.
+func flagKey(index int, mask byte, library bool) int64 {
+	if !library {
+		mask = 1
+	}
+	return int64(-1 - stampIndex(index, mask))
+}

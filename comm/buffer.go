@@ -1,0 +1,100 @@
+package comm
+
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+// sharing is who has which part of the transfer buffer. A blocking call with no open
+// sends has all of it. Otherwise it is cut into lanes: requests share all but the
+// last, which is kept so that a collective can always proceed.
+type sharing struct {
+	busy     laneSet
+	halving  bool // a message has the second pair of flags
+	held     bool // no request may take a lane, because the buffer is about to change
+	limit    int  // the size that it stays within, whatever the heap leaves
+	reported int  // the size that events last gave
+}
+
+// laneSet has a bit for each lane.
+type laneSet uint8
+
+const (
+	allLanes     laneSet = 1<<spec.Lanes - 1
+	reservedLane         = spec.Lanes - 1
+)
+
+// room is the part of the transfer buffer that one message has to itself.
+type room struct {
+	offset, size int
+	lane         uint8
+	lanes        laneSet
+}
+
+func (e *Endpoint) wholeBuffer() room {
+	offset, size := e.heap.Buffer()
+	if size = min(size, e.limit); size != e.reported {
+		e.reportBuffer(size)
+	}
+	return room{lanes: allLanes, offset: offset, size: size}
+}
+
+func (e *Endpoint) reportBuffer(size int) {
+	e.reported = size
+	e.core.Emit(event.Event{Kind: event.Buffer, Addr: int64(e.layout.Buffer), Size: int64(size)})
+}
+
+func (e *Endpoint) laneRoom(lane int) room {
+	whole := e.wholeBuffer()
+	size := wholeLines(whole.size / spec.Lanes)
+	return room{lanes: 1 << lane, lane: uint8(lane), offset: whole.offset + lane*size, size: size}
+}
+
+// requestRoom returns a lane for a request, if one is free.
+func (e *Endpoint) requestRoom() (room, bool) {
+	for lane := range reservedLane {
+		if e.busy&(1<<lane) == 0 && !e.held && e.hasBuffer() {
+			return e.laneRoom(lane), true
+		}
+	}
+	return room{}, false
+}
+
+// collectiveRoom returns as much of the buffer as open sends cannot need.
+func (e *Endpoint) collectiveRoom() room {
+	if e.sends == 0 {
+		return e.wholeBuffer()
+	}
+	return e.laneRoom(reservedLane)
+}
+
+func wholeLines(size int) int { return size - size%chip.LineSize }
+
+func (e *Endpoint) hasBuffer() bool {
+	_, size := e.heap.Buffer()
+	return size > 0
+}
+
+// checkBuffer refuses a message while a gory program has the place of its flags.
+func (e *Endpoint) checkBuffer() error {
+	if e.hasBuffer() {
+		return nil
+	}
+	missing := e.layout.Heap - e.heap.Floor()
+	return e.core.Errorf(fault.Malloc, "the program's blocks leave no room in the MPB for the library's messages; free %d bytes, or use -mpb %d",
+		missing, e.core.Spec().MPBSize+missing)
+}
+
+// Quiesce waits until no message of this UE is in its transfer buffer, and then
+// calls change, which may allocate or free MPB space.
+func (e *Endpoint) Quiesce(change func() error) error {
+	e.held = true
+	defer func() { e.held = false }()
+	wait := chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToFreeBuffer}}
+	if err := e.core.Await(&wait, func() bool { return e.busy == 0 }); err != nil {
+		return err
+	}
+	return change()
+}

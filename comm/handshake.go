@@ -1,0 +1,85 @@
+package comm
+
+// This file is RCCE's protocol, and all of it:
+//
+//	sender, for each piece              receiver, for each piece
+//	  put it in its own MPB               wait for sent; clear it
+//	  set sent, at the receiver           get the piece
+//	  wait for ready; clear it            set ready, at the sender
+//
+// A piece is as much as the transfer buffer holds. The two flags hand the buffer
+// back and forth, so a send ends only when the receiver has the whole message.
+
+func (e *Endpoint) send(l *Link, m *message) error {
+	for !m.over() {
+		piece, offset := m.cut()
+		e.heap.Stage(offset, piece, m.use) // data first: the receiver gets it the moment that it sees the flag
+		l.sent.Set()
+		if err := l.ready.Take(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Endpoint) recv(l *Link, m *message) error {
+	for !m.over() {
+		if err := e.recvPiece(l, m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Endpoint) recvPiece(l *Link, m *message) error {
+	flags := l.flagsFor(m.pieces, m)
+	if err := flags.sent.Take(); err != nil { // clear it now: once ready is set, the next sent may come
+		return err
+	}
+	if m.pieces == 0 {
+		e.accept(l, m) // off the chip: checks that both ends mean the same message
+	}
+	piece, offset := m.cut()
+	e.heap.Fetch(piece, l.peer, offset, m.use) // data first: the sender overwrites it the moment that it sees the flag
+	flags.ready.Set()
+	return nil
+}
+
+// Send blocks until dest has received all of data. Like Recv, it is to be called
+// between the core's Enter and Leave.
+func (e *Endpoint) Send(data []byte, dest int, options Options) error {
+	if !e.isPlain(data, dest, &options) || e.sends > 0 {
+		return e.sendAsRequest(data, dest, options)
+	}
+	l, m := e.messages.to(dest), message{data: data, label: labelOf(data, &options)}
+	return e.sendWhole(l, &m, e.wholeBuffer(), options.Pipelined)
+}
+
+// sendWhole sends a message through some room of the transfer buffer.
+func (e *Endpoint) sendWhole(l *Link, m *message, r room, pipelined bool) error {
+	e.begin(m, r, pipelined, l)
+	if m.halved {
+		return e.finish(l, m, e.multicast(m, l))
+	}
+	return e.finish(l, m, e.send(l, m))
+}
+
+// Recv blocks until it has received a message into data, and returns the
+// sender's rank and the message's length.
+func (e *Endpoint) Recv(data []byte, source int, options Options) (from, length int, err error) {
+	if !e.isPlain(data, source, &options) || e.receives > 0 {
+		return e.recvAsRequest(data, source, options)
+	}
+	l, m := e.messages.to(source), message{data: data, label: labelOf(data, &options)}
+	e.expecting = l // so that its waits answer an Isend's offer
+	err = e.recv(l, &m)
+	e.expecting = nil
+	return source, m.length, e.received(l, &m, err)
+}
+
+// isPlain reports whether a call is an ordinary one between two UEs. The rest,
+// and the errors, are dealt with as requests.
+func (e *Endpoint) isPlain(data []byte, peer int, o *Options) bool {
+	return len(data) > 0 && uint(peer) < uint(e.size) && peer != e.rank &&
+		o.Link == nil && o.OnDone == nil && !o.AnySource && !o.AnyLength && e.hasBuffer()
+}

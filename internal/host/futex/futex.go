@@ -1,0 +1,2 @@
+// Package futex lets a process sleep until another changes a word that they share.
+package futex

@@ -1,0 +1,113 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/base/barrier"
+)
+
+// This file is where a run's settings become algorithms. What auto chooses depends
+// on whether UEs take turns on the host's CPUs: then every round of an algorithm
+// costs each UE a turn, and the one with the fewest rounds wins. Under the virtual
+// clock they never do, unless the name is Native.
+
+// Native names the algorithm that auto chooses on this host's native clock, so that
+// a simulated run can check the one that a native run uses.
+const Native = "native"
+
+// Natively returns Native for a name that leaves the choice to auto, and any other as it is.
+func Natively(name string) string {
+	if name == "" || name == "0" || strings.EqualFold(name, "auto") {
+		return Native
+	}
+	return name
+}
+
+// Bcast is a broadcast algorithm.
+type Bcast int
+
+// The broadcast algorithms.
+const (
+	BcastAuto Bcast = iota
+	BcastLinear
+	BcastBinomial
+	BcastPipelined
+	BcastFlat
+	BcastScatterAllgather
+)
+
+var bcastNames = []string{"auto", "linear", "binomial", "pipelined", "flat", "scatter-allgather"}
+
+func (b Bcast) String() string { return bcastNames[b] }
+
+// ParseBcast reads an algorithm's name. The empty string and Native are BcastAuto.
+func ParseBcast(s string) (Bcast, error) { return parse[Bcast]("broadcast", bcastNames, s) }
+
+// Reduce is a reduction algorithm.
+type Reduce int
+
+// The reduction algorithms.
+const (
+	ReduceAuto Reduce = iota
+	ReduceLinear
+	ReduceBinomial
+	ReduceRecursiveDoubling
+	ReduceRing
+	ReduceOwners // auto's choice for long vectors, which has no name of its own to ask for
+)
+
+var reduceNames = []string{"auto", "linear", "binomial", "recursive-doubling", "ring", "reduce-scatter"}
+
+func (r Reduce) String() string { return reduceNames[r] }
+
+func parse[A ~int](what string, names []string, s string) (A, error) {
+	if s == "" || s == Native {
+		return 0, nil
+	}
+	i := slices.Index(names, strings.ReplaceAll(strings.ToLower(s), "_", "-"))
+	if i < 0 {
+		return 0, fmt.Errorf("unknown %s %q: use %s or %s", what, s, strings.Join(names, ", "), Native)
+	}
+	return A(i), nil
+}
+
+// takeTurns reports whether auto is to choose as for UEs that share the host's CPUs.
+func (s *Spec) takeTurns(name string) bool { return s.UEs > s.CPUs && (!s.Sim || name == Native) }
+
+// ChooseBarrier returns the barrier that a name stands for among size members.
+func (s *Spec) ChooseBarrier(name string, size int) (barrier.Algorithm, error) {
+	a, err := barrier.Parse(name)
+	return barrier.Choose(a, size, s.takeTurns(name)), err
+}
+
+// ChooseBcast returns the broadcast that a name stands for.
+func (s *Spec) ChooseBcast(name string) (Bcast, error) {
+	a, err := ParseBcast(name)
+	switch {
+	case a != BcastAuto:
+		return a, nil
+	case s.takeTurns(name):
+		return BcastFlat, err
+	}
+	return BcastPipelined, err
+}
+
+// BcastOfC returns the broadcast behind RCCE_bcast. If the settings name none, a
+// simulated one takes as long as Intel's.
+func (s *Spec) BcastOfC() Bcast {
+	if s.Sim && s.Bcast == "" {
+		return BcastLinear
+	}
+	a, _ := s.ChooseBcast(s.Bcast) // Complete has checked it
+	return a
+}
+
+func (s *Spec) checkAlgorithms() error {
+	if _, err := barrier.Parse(s.Barrier); err != nil {
+		return err
+	}
+	_, err := ParseBcast(s.Bcast)
+	return err
+}
