@@ -1,6 +1,8 @@
 package rcce
 
 import (
+	"reflect"
+
 	"github.com/gorcce/gorcce/comm"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/lib/plain"

@@ -19,16 +19,21 @@ func sampleText(t testing.TB) string {
 	return string(text)
 }
 
-func TestSampleIsTheDefaultHoweverSaved(t *testing.T) {
+func TestSampleReadsAlikeHoweverSaved(t *testing.T) {
 	text := sampleText(t)
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	if err != nil {
 		t.Fatal(err)
 	}
+	want := Default()
+	if p, err := read(strings.NewReader(`{"version": 1}`)); err != nil || !reflect.DeepEqual(*p, want) {
+		t.Errorf("with no keys: got %+v, %v", p, err)
+	}
+	want.CallCycles, want.FlagWriteCycles, want.MemoryExtraCycles = 100, 90, 15 // where the sample is not the default
 	for name, text := range map[string]string{
-		"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "UTF-16": wide, "no keys": `{"version": 1}`,
+		"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "UTF-16": wide,
 	} {
-		if p, err := read(strings.NewReader(text)); err != nil || !reflect.DeepEqual(*p, Default()) {
+		if p, err := read(strings.NewReader(text)); err != nil || !reflect.DeepEqual(*p, want) {
 			t.Errorf("%s: got %+v, %v", name, p, err)
 		}
 	}

@@ -34,20 +34,40 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 
 // Core cycles measured from core 0 of a real SCC by ETH Zurich, and published in
 // Barrelfish's technical note 005 (MIT licence). Nothing was fitted to them.
+// The note gives whole cycles, and so the growth with distance to within one at each end;
+// its rows at equal distance differ by one more. It does not say what else its loop
+// does, so each series may lie above the bare access by a constant that we do not know.
 func TestDistanceMatchesBarrelfish(t *testing.T) {
+	const accuracy = 3 // cycles
 	m, now := newModel(t, Default(), 0), Time(0)
 	cycles := func(took Time) float64 { now += Second; return float64(took) / float64(m.Cycles(0, 0, 1)) }
-	setup := float64(Default().CopySetupCycles)
-	for i, c := range []struct {
-		core        int
-		read, write float64
-	}{{2, 63, 84}, {4, 69, 89}, {6, 72, 90}, {8, 78, 95}, {10, 84, 101}, {22, 90, 108}, {34, 96, 113}, {46, 102, 119}} {
-		t.Logf("%d hops", i+1)
-		near(t, "reading an MPB word", cycles(m.Lock(0, now, c.core)), c.read, 0.12)
-		near(t, "writing an MPB line", cycles(m.Put(0, now, c.core, 32, 32))-setup, c.write, 0.06)
-	}
-	for core, write := range map[int]float64{0: 122, 10: 146, 24: 134, 34: 158} {
-		near(t, "writing a line of DRAM", cycles(m.OffChip(0, now, core, 32))-setup, write, 0.07)
+	for name, series := range map[string]struct {
+		cores   []int
+		silicon []float64
+		price   func(core int) Time
+	}{
+		"reading an MPB word": {
+			[]int{2, 4, 6, 8, 10, 22, 34, 46}, []float64{63, 69, 72, 78, 84, 90, 96, 102},
+			func(core int) Time { return m.FlagRead(0, now, core) },
+		},
+		"writing a line of DRAM": {
+			[]int{0, 10, 24, 34}, []float64{122, 146, 134, 158},
+			func(core int) Time { return m.OffChip(0, now, core, 32) },
+		},
+		"writing an MPB line": {
+			[]int{2, 4, 6, 8, 10, 22, 34, 46}, []float64{84, 89, 90, 95, 101, 108, 113, 119},
+			func(core int) Time { return m.Put(0, now, core, 32, 32) },
+		},
+	} {
+		var above []float64
+		for i, core := range series.cores {
+			above = append(above, cycles(series.price(core))-series.silicon[i])
+		}
+		// One constant must explain them all, within the accuracy either way.
+		if spread := slices.Max(above) - slices.Min(above); spread > 2*accuracy {
+			t.Errorf("%s: from hop to hop, the model lies %.1f cycles above the silicon", name, above)
+		}
+		t.Logf("%s: %.1f cycles above the silicon", name, above)
 	}
 }
 
@@ -56,7 +76,7 @@ func TestEachClockScalesItsOwnPart(t *testing.T) {
 	p.MeshMHz, p.DRAMMHz = 1600, 1066
 	m := newModel(t, p, 0.8)
 	near(t, "an MPB line over 9 routers", m.Lock(0, 0, 47).Seconds(), 45/800e6+8*9/1600e6, 1e-4)
-	near(t, "a line of DRAM", m.OffChip(0, Second, 0, 32).Seconds(), (80+24+40+15)/800e6+8/1600e6+46/1066e6, 1e-4)
+	near(t, "a line of DRAM", m.OffChip(0, Second, 0, 32).Seconds(), float64(p.CopySetupCycles+p.CopyLineCycles+40+p.MemoryExtraCycles)/800e6+8/1600e6+46/1066e6, 1e-4)
 	near(t, "cycles", m.Cycles(0, 0, 8e9).Seconds(), 10, 1e-9)
 	if got, want := newModel(t, p, 0.533).Start(), (Power{3, 1600.0 / 3, 4, 1.1}); got != want {
 		t.Errorf("0.533 GHz starts at %v, not %v", got, want)

@@ -56,8 +56,8 @@ func Default() Params {
 		L1Bytes: 16 << 10, L2Bytes: 256 << 10, L2Cycles: 18,
 
 		// Fitted to RWTH Aachen's ping-pong between cores 0 and 1.
-		CopyLineCycles: 24, MemoryExtraCycles: 15,
-		CallCycles: 100, CopySetupCycles: 80, FlagWriteCycles: 90, FlagReadCycles: 50,
+		CopyLineCycles: 24, MemoryExtraCycles: 12,
+		CallCycles: 200, CopySetupCycles: 80, FlagWriteCycles: 110, FlagReadCycles: 50,
 
 		// Our estimates.
 		MPBBusyCycles: 5, MemoryBusyDRAMCycles: 16,
