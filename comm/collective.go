@@ -134,8 +134,10 @@ func (c *Comm) usesAlgorithm(collective string, algorithm, native fmt.Stringer) 
 	}
 	c.shown = append(slices.Clip(c.shown), choice)
 	core := c.e.core
-	core.Emit(event.Event{
-		Kind: event.Algorithm, Text: core.Intern(collective), Detail: core.Intern(algorithm.String()),
-		Value: int64(core.Intern(native.String())), Count: int32(c.size),
-	})
+	used := event.Event{Kind: event.Algorithm, Text: core.Intern(collective), Detail: core.Intern(algorithm.String()), Count: int32(c.size)}
+	core.Emit(used)
+	if native != algorithm {
+		used.Detail, used.Value = core.Intern(native.String()), 1
+		core.Emit(used)
+	}
 }

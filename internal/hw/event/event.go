@@ -104,7 +104,7 @@ const (
 	// at 0, and there is no such event.
 	Start
 	// Algorithm says that a communicator of Count members runs its Text, such as
-	// "barrier", as Detail. Value is the Text of what the native clock would have run.
+	// "barrier", as Detail. With Value 1 it does not, but would on the native clock.
 	Algorithm
 )
 
