@@ -2,6 +2,7 @@ package futex
 
 import (
 	"math"
+	"runtime"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -28,16 +29,22 @@ func Wait(word *atomic.Uint32, value uint32, limit time.Duration) {
 // Nap is a short Wait that Go's runtime is not told of, and reports
 // whether *word has changed. Telling it wakes its monitor thread, which then polls
 // some 50 times. If all UEs pay that in each round of a program, the rounds stay
-// slow, so a nap must outlast even such a round. The process's other goroutines
-// do not wait so long: the signal that preempts this one ends the system call.
+// slow, so a nap must outlast even such a round.
+//
+// A nap keeps the thread from running anything else, and holds up the collector. So
+// a program that has goroutines of its own gets none.
 func Nap(word *atomic.Uint32, value uint32) bool {
-	const signals = 20 // they come every 10 ms or so
+	const (
+		ours    = 2  // goroutines: the UE, and the one that waits for the launcher's end
+		signals = 20 // that try to preempt us; they come every 10 ms or so
+	)
 	timeout := unix.NsecToTimespec(int64(200 * time.Millisecond))
-	for range signals {
+	for i := 0; i < signals && runtime.NumGoroutine() <= ours; i++ {
 		_, _, errno := unix.RawSyscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), opWait, uintptr(value), uintptr(unsafe.Pointer(&timeout)), 0, 0)
 		if errno != unix.EINTR {
 			break
 		}
+		runtime.Gosched() // a time.AfterFunc may be due
 	}
 	return word.Load() != value
 }
