@@ -3,6 +3,7 @@ package mpb
 import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/host/memory"
 )
 
 // Place is a byte of a block, in one UE's MPB.
@@ -21,6 +22,7 @@ func (h *Heap) Put(to Place, src []byte) error {
 	}
 	h.core.Sync()
 	h.core.Put(at, src, chip.Use{Footprint: len(src)})
+	memory.Fence() // a program may signal by data alone, as the chip keeps accesses in order
 	h.core.Notify(at.UE)
 	return nil
 }
@@ -33,6 +35,7 @@ func (h *Heap) Get(dst []byte, from Place) error {
 	}
 	h.core.Sync()
 	h.core.Get(dst, at, chip.Use{Footprint: len(dst)})
+	memory.Fence()
 	return nil
 }
 
@@ -57,6 +60,7 @@ func (h *Heap) Copy(to, from Place, size int) error {
 		h.core.Get(part, chip.Address{UE: source.UE, Offset: source.Offset + done}, chip.Use{})
 		h.core.Put(chip.Address{UE: target.UE, Offset: target.Offset + done}, part, chip.Use{})
 	}
+	memory.Fence()
 	h.core.Notify(target.UE)
 	return nil
 }
