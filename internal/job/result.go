@@ -40,7 +40,7 @@ type Result struct {
 func (r *Result) read(c *chip.Chip, ended error) {
 	board := c.Board()
 	r.Ran, r.Err, r.Elapsed = true, ended, board.Elapsed()
-	r.Timed = r.Elapsed
+	r.Timed, r.Marked = board.Timed()
 	if r.Spec.Sim {
 		r.Energy = c.Model().Energy(r.Elapsed)
 	}

@@ -106,6 +106,10 @@ const (
 	// Algorithm says that a communicator of Count members runs its Text, such as
 	// "barrier", as Detail. With Value 1 it does not, but would on the native clock.
 	Algorithm
+	// TimerStart begins a part of the program that is to be timed.
+	TimerStart
+	// TimerStop ends it.
+	TimerStop
 )
 
 // Event is one thing that one UE did.

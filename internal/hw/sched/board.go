@@ -58,15 +58,16 @@ type slot struct {
 
 // Board is one process's view of the shared scheduling state.
 type Board struct {
-	spec  *spec.Spec
-	texts *event.Texts
-	head  *header
-	slots []slot
-	watch []atomic.Uint64 // for each UE, a bit for each UE that watches it
-	row   int             // words of watch per UE
-	sim   *simulator      // nil on the native clock
-	beds  []bed           // where goroutine UEs sleep, in the process that hosts them
-	meter *pace.Meter     // the same
+	spec   *spec.Spec
+	texts  *event.Texts
+	head   *header
+	slots  []slot
+	timers []timer
+	watch  []atomic.Uint64 // for each UE, a bit for each UE that watches it
+	row    int             // words of watch per UE
+	sim    *simulator      // nil on the native clock
+	beds   []bed           // where goroutine UEs sleep, in the process that hosts them
+	meter  *pace.Meter     // the same
 }
 
 // Bytes returns the room that a board for n UEs takes in the region.
@@ -82,6 +83,7 @@ func NewBoard(r *region.Region, s *spec.Spec, texts *event.Texts, fresh bool) *B
 		row:   (s.UEs + 63) / 64,
 	}
 	b.watch = region.Carve[atomic.Uint64](r, s.UEs*b.row)
+	b.timers = region.Carve[timer](r, s.UEs)
 	if s.Sim {
 		b.sim = newSimulator(r, b, fresh)
 	}

@@ -105,3 +105,23 @@ func TestThePageKeepsACommandAsText(t *testing.T) {
 		t.Errorf("%v\n%s", err, text)
 	}
 }
+
+func TestOnlyTheMarkedPartsCount(t *testing.T) {
+	c := simulate(t, func(ue *rcce.UE) error {
+		ue.StopTimer()
+		err := amdahl(ue)
+		for last := range 2 {
+			ue.StartTimer()
+			ue.Compute(1e9 * int64(1+ue.Rank()))
+			if ue.StartTimer(); last == 0 { // the second part ends with the UE
+				ue.StopTimer()
+				ue.Compute(5e9)
+			}
+		}
+		return err
+	}, 1, 2)
+	one, two := c.Points[0], c.Points[1]
+	if !near(one.Time.Seconds()*533e6/2e9, 1) || !near(two.Speedup, 0.5) || !near(two.Split[computing], 0.75) || !near(two.Split[idle], 0.25) {
+		t.Errorf("%s:\n%s", c.Method(), c.Table())
+	}
+}
