@@ -77,6 +77,9 @@ func (g *Group) Start(c *Command) (Process, error) {
 		Sys:   &syscall.SysProcAttr{AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(chip)}},
 	})
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		if errno == windows.ERROR_BAD_EXE_FORMAT || errno == windows.ERROR_EXE_MACHINE_TYPE_MISMATCH {
+			errno = syscall.ENOEXEC
+		}
 		return Process{}, &StartError{errno}
 	} else if err != nil {
 		return Process{}, err

@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// TimeIsCoarse tells whether package time's clock is too coarse to time a message.
+const TimeIsCoarse = false
+
 // Monotonic reads a clock that all processes of the host share.
 func Monotonic() time.Duration { return read(monotonic) }
 

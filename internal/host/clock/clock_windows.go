@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// TimeIsCoarse is true: package time's clock moves in steps of up to 16 ms.
+const TimeIsCoarse = true
+
 // None of these fails, on any Windows that Go runs on.
 var (
 	kernel32    = windows.NewLazySystemDLL("kernel32.dll")
@@ -16,8 +19,7 @@ var (
 	threadTimes = kernel32.NewProc("GetThreadTimes")
 )
 
-// Monotonic reads a clock that all processes of the host share. Unlike package
-// time's, which moves in steps of up to 16 ms, it can time a message.
+// Monotonic reads a clock that all processes of the host share.
 func Monotonic() time.Duration {
 	var ticks, perSecond time.Duration
 	_, _, _ = syscall.SyscallN(counter.Addr(), uintptr(unsafe.Pointer(&ticks)))

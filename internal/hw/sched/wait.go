@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/host/clock"
 	"github.com/gorcce/gorcce/internal/host/futex"
 	"github.com/gorcce/gorcce/internal/host/pace"
 	"github.com/gorcce/gorcce/internal/hw/timing"
@@ -56,7 +57,7 @@ func (u *Unit) Now() timing.Time {
 	if u.sim != nil {
 		return u.slot.clock
 	}
-	if u.board.spec.Record { // events of different UEs must agree to the nanosecond
+	if u.board.spec.Record || clock.TimeIsCoarse { // events of different UEs must agree to the nanosecond
 		return timing.Time(u.board.Age()) * timing.Nanosecond
 	}
 	return timing.Time(time.Since(u.epoch)) * timing.Nanosecond
