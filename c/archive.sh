@@ -16,11 +16,19 @@ tool ar x "$archive" go.o
 start=$(tool nm go.o | sed -n 's/.* t \(_rt0_[a-z0-9]*_linux_lib\)$/\1/p')
 # Without its constructor, Go starts when C says so.
 tool objcopy --remove-section .init_array $(expose "$start" gorcce_go_start) \
-	$(expose runtime.sigtable gorcce_go_signals) go.o
+	$(expose runtime.sigtable gorcce_go_signals) $(expose runtime.text gorcce_go_text) \
+	$(expose runtime.types gorcce_go_types) $(expose runtime.etypes gorcce_go_types_end) \
+	$(expose runtime.data gorcce_go_data) $(expose runtime.edata gorcce_go_data_end) go.o
+
+# Debuggers learn how to get from Go's frames to the program's.
+size=$(tool nm go.o | sed -n 's/ t runtime.etext$//p')
+${CC:-cc} -c -DGO_TEXT_SIZE="0x$size" "$here/ue/extra/unwind.S" -o unwind.o
+tool ld -r --traditional-format go.o unwind.o -o joined.o
+mv joined.o go.o
 
 # Go makes its threads through a function of ours.
 threads=$(tool nm -A "$archive" 2>/dev/null | sed -n 's/.*:\([^:]*\.o\):.* T _cgo_try_pthread_create$/\1/p')
 tool ar x "$archive" "$threads"
 tool objcopy --redefine-sym pthread_create=gorcce_go_thread "$threads"
 
-tool ar rs "$archive" ./*.o
+tool ar rs "$archive" go.o "$threads"

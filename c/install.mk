@@ -10,7 +10,7 @@ ROOT = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$
 GO_FILES = $(GO) list -buildvcs=false -deps -f '{{range .GoFiles}}{{$$.ImportPath}}/{{.}} {{end}} \
 	{{range .IgnoredGoFiles}}{{$$.ImportPath}}/{{.}} {{end}}{{range .EmbedFiles}}{{$$.ImportPath}}/{{.}} {{end}} \
 	{{range .SFiles}}{{$$.ImportPath}}/{{.}} {{end}}{{range .IgnoredOtherFiles}}{{$$.ImportPath}}/{{.}} {{end}}' \
-	./rcce ./gaspi ./torus/... | tr ' ' '\n' | sed -n '/_test\.go$$/d; s|^github.com/gorcce/gorcce/||p'
+	./rcce $(wildcard ./rcce/_probe) ./gaspi ./torus/... | tr ' ' '\n' | sed -n '/_test\.go$$/d; s|^github.com/gorcce/gorcce/||p'
 
 # Without Go's debug information (-w), programs link faster, and a debugger shows
 # only their own source.
@@ -23,6 +23,7 @@ install:
 	$(if $(filter linux,$(shell $(GO) env GOOS)),CC="$$($(GO) env CC)" sh c/archive.sh "$(ROOT)/lib/libRCCE.a")
 	rm -f "$(ROOT)/lib/libRCCE.h"
 	install -m 644 c/include/*.h "$(ROOT)/include/"
+	install -m 644 c/libRCCE.exports "$(ROOT)/lib/"
 	install -m 644 c/rcce.pc "$(ROOT)/lib/pkgconfig/"
 	rm -rf "$(ROOT)/lib/rcce-go" && mkdir "$(ROOT)/lib/rcce-go"
 	@tar -cf - go.mod go.sum $$($(GO_FILES)) | tar -xof - -C "$(ROOT)/lib/rcce-go"

@@ -69,7 +69,7 @@ func (u *UE) start(from C.gorcce_origin) error {
 	if err != nil {
 		return err
 	}
-	engine.SetEquip(func(c *pgas.Call) { u.Equip(c.Core(), func() ue.Site { return ue.Site(c.Site()) }) })
+	engine.SetHooks(u.Hooks)
 	p := &process{Process: engine, sim: core.Spec().Sim, pids: make([]int, core.Size())}
 	for i := range p.counters {
 		p.counters[i] = make([]atomic.Uint64, core.Size())

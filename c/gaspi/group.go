@@ -118,7 +118,7 @@ func (u *UE) allreduce(c *pgas.Call, send, receive C.gaspi_pointer_t, num, group
 		return c.Errorf(pgas.ErrCount, "%d elements; use 1 to %d, or raise allreduce_elem_max", num, limit)
 	}
 	to, from := bytesAt(receive, num*r.Element), bytesAt(send, num*r.Element)
-	ue.Check(to, true)
-	ue.Check(from, false)
+	ue.Check(ue.Site(c.Site()), to, true)
+	ue.Check(ue.Site(c.Site()), from, false)
 	return c.Allreduce(group, to, from, &r)
 }

@@ -31,7 +31,7 @@ func lentMemory(c *pgas.Call, start C.gaspi_pointer_t, size C.gaspi_size_t) ([]b
 		return nil, c.Errorf(pgas.ErrSegmentSize, "no buffer has %d bytes", size)
 	}
 	buf := bytesAt(start, int(size))
-	ue.Check(buf, true)
+	ue.Check(ue.Site(c.Site()), buf, true)
 	return buf, nil
 }
 

@@ -24,7 +24,7 @@ func buffer[T C.char | C.uchar](u *UE, p *T, size int, ifNull fault.Code) ([]byt
 	}
 	data := unsafe.Slice((*byte)(unsafe.Pointer(p)), size)
 	if size != anyLength {
-		ue.Check(data, ifNull == fault.Target)
+		ue.Check(u.Site(), data, ifNull == fault.Target)
 	}
 	return data, nil
 }

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <pthread.h>
 
+#include "machine.h"
 #include "parts.h"
 
 #undef crosscall2
@@ -17,11 +18,25 @@ static enum { UNOPENED, OPEN, FORKED } state;
 static void shut_door(void) { state = FORKED; }
 
 static void open_door(void) {
+    if (gorcce_under_valgrind())
+        gorcce_brief_valgrind();
     gorcce_claim_signals();
     gorcce_start_go();
     _cgo_wait_runtime_init_done();
     pthread_atfork(NULL, NULL, shut_door);
     __atomic_store_n(&state, OPEN, __ATOMIC_RELEASE);
+}
+
+/* Go's chain of frames needs to end in one that holds nothing else: see extra/unwind.S. */
+__attribute__((noinline)) static void step_into_go(void (*function)(void *), void *arguments, int size) {
+    crosscall2(function, arguments, size, 0);
+    __asm__ volatile(""); /* no tail call */
+}
+
+__attribute__((noinline)) static void enter_go(void (*function)(void *), void *arguments, int size) {
+    void *outer = gorcce_enter_go(__builtin_frame_address(0));
+    step_into_go(function, arguments, size);
+    gorcce_leave_go(outer);
 }
 
 void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context) {
@@ -34,10 +49,15 @@ void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t co
         gorcce_refuse("a child of fork has called the library, but only its parent is a UE");
     if (__atomic_load_n(&state, __ATOMIC_ACQUIRE) != OPEN)
         pthread_once(&opening, open_door);
-    void *outer = gorcce_enter_go(__builtin_frame_address(0));
-    crosscall2(function, arguments, size, context);
-    gorcce_leave_go(outer);
+    SAVE_REGISTERS; /* for a debugger, which cannot tell where Go has put them */
+    enter_go(function, arguments, size);
     errno = error;
+}
+
+void gorcce_check_buffer(uintptr_t site, void *start, size_t size, int written) {
+    void *door = gorcce_enter_go(NULL);
+    gorcce_check_beneath(door, site, start, size, written);
+    gorcce_leave_go(door);
 }
 
 /* Go calls the program's own code through this. */

@@ -5,6 +5,15 @@
 
     .text
 
+FUNCTION(gorcce_client_request)
+    mov %rdi, %rax
+    xor %edx, %edx
+    rol $3, %rdi; rol $13, %rdi; rol $61, %rdi; rol $51, %rdi /* two whole turns, which valgrind looks for */
+    xchg %rbx, %rbx
+    mov %rdx, %rax
+    ret
+END(gorcce_client_request)
+
 FUNCTION(gorcce_call_on)
     push %rbp
     .cfi_def_cfa_offset 16

@@ -5,6 +5,15 @@
 
     .text
 
+FUNCTION(gorcce_client_request)
+    mov x4, x0
+    mov x3, 0
+    ror x12, x12, 3; ror x12, x12, 13; ror x12, x12, 51; ror x12, x12, 61 /* two whole turns, which valgrind looks for */
+    orr x10, x10, x10
+    mov x0, x3
+    ret
+END(gorcce_client_request)
+
 FUNCTION(gorcce_call_on)
     stp x29, x30, [sp, -16]!
     mov x29, sp

@@ -26,20 +26,20 @@ func Run[T any](u *UE, f unsafe.Pointer, argument *T) {
 	u.home.run(Own(u, Function(f)), pointer(argument))
 }
 
-var sanitized = C.gorcce_under_sanitizer() != 0
+var watched = C.gorcce_under_sanitizer() != 0 || C.gorcce_under_valgrind() != 0
 
-// Check has AddressSanitizer, if the program uses it, check a buffer that a call
-// is about to read or write.
-func Check(buffer []byte, written bool) {
-	if sanitized && len(buffer) > 0 {
-		check(buffer, written)
+// Check has AddressSanitizer or valgrind, if the program runs under one, check a
+// buffer that a call is about to read or write.
+func Check(at Site, buffer []byte, written bool) {
+	if watched && len(buffer) > 0 {
+		check(at, buffer, written)
 	}
 }
 
-func check(buffer []byte, written bool) {
+func check(at Site, buffer []byte, written bool) {
 	var writes C.int
 	if written {
 		writes = 1
 	}
-	C.gorcce_check_buffer(pointer(&buffer[0]), C.size_t(len(buffer)), writes)
+	C.gorcce_check_buffer(C.uintptr_t(at), pointer(&buffer[0]), C.size_t(len(buffer)), writes)
 }

@@ -13,7 +13,8 @@ __attribute__((noreturn)) void gorcce_refuse(const char *why);
 /* sanitize.c */
 int gorcce_under_valgrind(void);
 int gorcce_under_sanitizer(void);
-void gorcce_check_buffer(void *start, size_t size, int written);
+void gorcce_check_beneath(void *const door[2], uintptr_t site, void *start, size_t size, int written);
+void gorcce_brief_valgrind(void);
 
 /* runtime_linux.c */
 void gorcce_start_go(void);
@@ -25,6 +26,7 @@ void *gorcce_enter_go(void *door);
 void gorcce_leave_go(void *outer_door);
 
 /* door.c */
+void gorcce_check_buffer(uintptr_t site, void *start, size_t size, int written);
 void gorcce_run(void (*function)(void *), void *argument);
 
 /* life.c */

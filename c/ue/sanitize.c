@@ -1,21 +1,65 @@
-/* AddressSanitizer does not see what Go reads and writes, so it is told. */
+/* AddressSanitizer does not see what Go reads and writes, and valgrind misreads
+ * what Go does with its stacks. So both are told. */
+#define _GNU_SOURCE
 #include "parts.h"
 
 #ifdef __linux__
-WEAK void __asan_loadN(void *start, size_t size);
-WEAK void __asan_storeN(void *start, size_t size);
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "machine.h"
+
+WEAK void *__asan_region_is_poisoned(void *start, size_t size);
+WEAK void __asan_report_error(void *pc, void *bp, void *sp, void *address, int written, size_t size);
 WEAK void __sanitizer_set_report_path(const char *path); /* all sanitizers have it */
 
 int gorcce_under_sanitizer(void) { return __sanitizer_set_report_path != NULL; }
 
-void gorcce_check_buffer(void *start, size_t size, int written) {
-    if (__asan_loadN != NULL)
-        (written ? __asan_storeN : __asan_loadN)(start, size);
+/* Valgrind's client requests, by the numbers in its headers. */
+enum { IS_RUNNING = 0x1001, CHANGE_OPTION = 0x1203, CHECK_ADDRESSABLE = 0x4d430004 };
+
+static uintptr_t ask_valgrind(uintptr_t request, uintptr_t first, uintptr_t second) {
+    return gorcce_client_request((uintptr_t[6]){request, first, second});
+}
+
+int gorcce_under_valgrind(void) { return ask_valgrind(IS_RUNNING, 0, 0) != 0; }
+
+/* Valgrind does not follow frames onto a goroutine's stack. So for the moment of the
+ * check, this one claims to have been called from the door. */
+void gorcce_check_beneath(void *const door[2], uintptr_t site, void *start, size_t size, int written) {
+    void *volatile *frame = __builtin_frame_address(0);
+    void *caller[2] = {frame[0], frame[1]};
+    void *bad = __asan_region_is_poisoned != NULL ? __asan_region_is_poisoned(start, size) : NULL;
+    if (bad != NULL)
+        __asan_report_error((void *)site, caller[0], &bad, bad, written, size);
+    if (door == NULL)
+        return;
+    frame[0] = door[0], frame[1] = door[1];
+    ask_valgrind(CHECK_ADDRESSABLE, (uintptr_t)start, size);
+    frame[0] = caller[0], frame[1] = caller[1];
+}
+
+/* Go's runtime copies and scans whole stacks, set or not, and its threads never end. */
+void gorcce_brief_valgrind(void) {
+    static const char *const kinds[] = {"Cond", "Value8", "Addr1", "Addr2", "Addr4", "Addr8", "Addr16", "Addr32"};
+    char option[64];
+    int file = memfd_create("suppressions", MFD_CLOEXEC);
+    if (file < 0)
+        return;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        dprintf(file, "{\nGo's stacks\nMemcheck:%s\nfun:runtime.*\n}\n", kinds[i]);
+    dprintf(file, "{\nGo's threads\nMemcheck:Leak\n...\nfun:gorcce_go_thread\n}\n");
+    snprintf(option, sizeof option, "--suppressions=/proc/self/fd/%d", file);
+    ask_valgrind(CHANGE_OPTION, (uintptr_t)option, 0);
+    close(file);
 }
 #else
 int gorcce_under_sanitizer(void) { return 0; }
 
-void gorcce_check_buffer(void *start, size_t size, int written) {}
-#endif
-
 int gorcce_under_valgrind(void) { return 0; }
+
+void gorcce_check_beneath(void *const door[2], uintptr_t site, void *start, size_t size, int written) {}
+
+void gorcce_brief_valgrind(void) {}
+#endif

@@ -51,22 +51,24 @@ func (t *turn) lend(sleep func()) {
 	t.sleepers--
 }
 
-// Equip prepares a further core of the UE, which one thread uses without the turn.
-func (u *UE) Equip(core *chip.Core, site func() Site) {
-	u.equip(core, site, func(sleep func()) { sleep() })
+// Hooks returns those of a further core of the UE, which one thread uses without the turn.
+func (u *UE) Hooks(caller func() uintptr) chip.Hooks {
+	return u.hooks(u.Chip(), caller, func(sleep func()) { sleep() })
 }
 
-// equip lets a core's calls name their line in C, and keeps deadlock detection on
+// hooks lets a core's calls name their line in C, and keeps deadlock detection on
 // for as long as the program sleeps without a second thread.
-func (u *UE) equip(core *chip.Core, site func() Site, around func(sleep func())) {
-	c := core.Chip()
-	core.SetLocator(func() event.Text { return u.locate(c, site()) })
-	core.SetBeforeHandoff(u.home.beforeHandoff)
-	core.ShareWhileAsleep(func(sleep func()) {
-		if !u.threaded.Load() && u.home.hasThreads() {
-			c.Board().AllowThreads() // one of them may yet end this wait
-			u.threaded.Store(true)
-		}
-		around(sleep)
-	})
+func (u *UE) hooks(c *chip.Chip, caller func() uintptr, around func(sleep func())) chip.Hooks {
+	return chip.Hooks{
+		Caller:        caller,
+		Line:          func(at uintptr) event.Text { return u.locate(c, Site(at)) },
+		BeforeHandoff: u.home.beforeHandoff,
+		Asleep: func(sleep func()) {
+			if !u.threaded.Load() && u.home.hasThreads() {
+				c.Board().AllowThreads() // one of them may yet end this wait
+				u.threaded.Store(true)
+			}
+			around(sleep)
+		},
+	}
 }

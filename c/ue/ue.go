@@ -6,7 +6,7 @@
 // state in Go's variables, but in a Local, and reaches C's through Own.
 package ue
 
-// #cgo CFLAGS: -Wall -Werror
+// #cgo CFLAGS: -Wall -Werror -fno-omit-frame-pointer
 // #cgo linux LDFLAGS: -ldl
 // #include "parts.h"
 import "C"
@@ -16,6 +16,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -89,8 +91,7 @@ func (u *UE) Join() { u.joining.Do(u.join) }
 
 func (u *UE) join() {
 	c, rank := u.home.arrive()
-	core := c.Core(rank)
-	u.equip(core, func() Site { return u.at }, u.lend)
+	core := c.NewCore(rank, u.hooks(c, func() uintptr { return uintptr(u.at) }, u.lend))
 	core.Begin()
 	u.Unit = unit.New(core)
 }
@@ -147,11 +148,11 @@ func (u *UE) Warn(call string, at Site, err error) {
 	if _, said := u.warned.LoadOrStore(warning{call, fault.Of(err)}, true); said {
 		return
 	}
-	where := u.line(at)
-	if where != "" {
-		where = " (" + where + ")"
+	text := err.Error()
+	if where := u.line(at); where != "" && !strings.HasSuffix(text, ")") { // the core's errors end with their line
+		text += " (" + filepath.Base(where) + ")"
 	}
-	u.Say("%v%s", err, where)
+	u.Say("%s", text)
 }
 
 // Say prints a line of the library's on the UE's stderr.

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -15,6 +13,7 @@ type toolchain struct {
 	prefix    string
 	cc, cxx   string // the variables CC and CXX
 	alwaysCXX bool
+	pinned    bool // the program has turned out to hold code that cannot be moved
 }
 
 // command returns the compiler's command line. Our headers come first, so that
@@ -36,20 +35,44 @@ func (t toolchain) command(args []string) []string {
 	default:
 		words = []string{"cc"}
 	}
-	words = append(append(words, "-I"+filepath.Join(t.prefix, "include")), args...)
-	if j.stopsEarly || j.onlyAsks {
+	words = append(words, "-I"+filepath.Join(t.prefix, "include"))
+	if t.copyable(j) {
+		words = append(words, "-fPIE") // first, so that the user's -fPIC wins
+	}
+	if words = append(words, args...); !j.links() {
 		return words
 	}
-	// On the chip a function has one address in every UE, and programs send such
-	// pointers. UEs that take turns on a CPU then also share its branch predictions.
-	if runtime.GOOS == "linux" && !j.placesCode {
-		words = append(words, "-no-pie")
-	}
+	words = append(words, t.placement(j)...)
 	words = append(words, "-L"+filepath.Join(t.prefix, "lib"), "-lRCCE", "-pthread", "-ldl")
 	if !useCXX && (j.cxxSource || slices.ContainsFunc(j.objects, holdsCXX)) {
 		words = append(words, cxxLibrary())
 	}
 	return append(words, "-lm") // Intel's compiler links it unasked, so old Makefiles leave it out
+}
+
+// copyable reports whether the program can be built so that -mode goroutine may
+// load a copy of it for each UE.
+func (t toolchain) copyable(j job) bool { return runtime.GOOS == "linux" && !t.pinned && !j.pinned }
+
+// placement returns the options that say where the code goes, and who may call it.
+func (t toolchain) placement(j job) []string {
+	switch {
+	case runtime.GOOS != "linux" || j.static:
+		return nil
+	case j.shared:
+		return []string{"-Wl,-z,nodelete"} // Go cannot be unloaded
+	}
+	// A plugin is to use the program's library, and not start one of its own.
+	words := []string{"-Xlinker", "--dynamic-list=" + filepath.Join(t.prefix, "lib", "libRCCE.exports")}
+	// On the chip a function has one address in every UE, and programs send such
+	// pointers. UEs that take turns on a CPU then also share its branch predictions.
+	switch {
+	case j.placesCode:
+		return words
+	case t.copyable(j):
+		return append(words, "-pie", "-Wl,-Ttext-segment=0x400000") // at that address, but it could be moved
+	}
+	return append(words, "-no-pie")
 }
 
 // dated maps the options of Intel's compiler and of the chip's Pentium, which old
@@ -90,70 +113,6 @@ func compiler(setting string) []string {
 func isWrapper(word string) bool {
 	name := filepath.Base(word)
 	return name == "rccecc" || name == "rccec++"
-}
-
-// job is what the arguments ask of the compiler.
-type job struct {
-	cSource, cxxSource bool
-	objects            []string
-	stopsEarly         bool // before linking
-	placesCode         bool // it says itself whether the code may move
-	onlyAsks           bool // there are options, such as -v, but no input
-}
-
-var (
-	stopOptions  = strings.Fields("-c -S -E -M -MM -fsyntax-only -r")
-	placeOptions = strings.Fields("-pie -no-pie -static-pie -static -shared")
-	valueOptions = strings.Fields("-o -I -L -D -U -MF -MT -MQ -include -imacros -isystem -iquote -idirafter -Xlinker")
-	cxxSuffixes  = strings.Fields(".cc .cp .cpp .cxx .c++ .C .CPP .ii")
-)
-
-func readJob(args []string) job {
-	j := job{onlyAsks: len(args) > 0}
-	language := "none" // as -x has set it
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		switch {
-		case slices.Contains(stopOptions, arg):
-			j.stopsEarly = true
-		case slices.Contains(placeOptions, arg):
-			j.placesCode = true
-		case slices.Contains(valueOptions, arg):
-			i++
-		case arg == "-x" && i+1 < len(args):
-			i++
-			language = args[i]
-		case strings.HasPrefix(arg, "-x"):
-			language = arg[len("-x"):]
-		case arg == "-" || strings.HasPrefix(arg, "-l") || !strings.HasPrefix(arg, "-"):
-			j.addInput(arg, language)
-		}
-	}
-	return j
-}
-
-func (j *job) addInput(name, language string) {
-	j.onlyAsks = false
-	switch suffix := filepath.Ext(name); {
-	case language == "c++", language == "none" && slices.Contains(cxxSuffixes, suffix):
-		j.cxxSource = true
-	case language == "c", suffix == ".c":
-		j.cSource = true
-	case suffix == ".o", suffix == ".a":
-		j.objects = append(j.objects, name)
-	}
-}
-
-// holdsCXX reports whether an object file or archive names a symbol as C++ does.
-// The compiler will complain of a file that cannot be read.
-func holdsCXX(path string) bool {
-	if filepath.Base(path) == "libRCCE.a" {
-		return false
-	}
-	data, _ := os.ReadFile(path)
-	return slices.ContainsFunc([]string{"_ZN", "_ZSt", "_Znw", "_Zna", "__gxx_personality", "__cxa_guard"}, func(mark string) bool {
-		return bytes.Contains(data, []byte(mark))
-	})
 }
 
 func cxxLibrary() string {

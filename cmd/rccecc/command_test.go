@@ -1,36 +1,54 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 )
 
 func TestCommand(t *testing.T) {
-	const archive = " -L/p/lib -lRCCE -pthread -ldl"
-	ours := map[string]string{"linux": " -no-pie"}[runtime.GOOS] + archive
+	if runtime.GOOS != "linux" {
+		t.Skip("these are Linux's link options")
+	}
+	const archive, exports = " -L/p/lib -lRCCE -pthread -ldl", " -Xlinker --dynamic-list=/p/lib/libRCCE.exports"
+	const ours = exports + " -pie -Wl,-Ttext-segment=0x400000" + archive
+	listed := filepath.Join(t.TempDir(), "arguments")
+	if err := os.WriteFile(listed, []byte("-DA='x y'\n\"-c\" @"+listed+" a\\ b.cpp\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
 	library := ours + " -lm"
 	for _, c := range []struct {
 		tools      toolchain
 		args, want string
 	}{
-		{toolchain{}, "a.c -lm -o a", "cc -I/p/include a.c -lm -o a" + library},
-		{toolchain{}, "", "cc -I/p/include" + library},
-		{toolchain{}, "-shared a.c", "cc -I/p/include -shared a.c" + archive + " -lm"},
-		{toolchain{}, "-c a.c", "cc -I/p/include -c a.c"},
-		{toolchain{}, "-MM a.c", "cc -I/p/include -MM a.c"},
-		{toolchain{}, "-MMD a.c", "cc -I/p/include -MMD a.c" + library},
-		{toolchain{}, "-v", "cc -I/p/include -v"},
-		{toolchain{}, "a.c -o a.cpp", "cc -I/p/include a.c -o a.cpp" + library},
-		{toolchain{}, "a.cpp", "c++ -I/p/include a.cpp" + library},
-		{toolchain{}, "-x c++ a.c", "c++ -I/p/include -x c++ a.c" + library},
-		{toolchain{}, "a.cc b.c", "cc -I/p/include a.cc b.c" + ours + " " + cxxLibrary() + " -lm"},
-		{toolchain{}, "-c -mcpu=pentium -gcc-version=340 -openmp -restrict a.c", "cc -I/p/include -c -fopenmp -Drestrict=__restrict a.c"},
-		{toolchain{cc: "ccache clang -m64"}, "-c a.c", "ccache clang -m64 -I/p/include -c a.c"},
-		{toolchain{cc: "clang"}, "-c a.cc", "clang -I/p/include -c a.cc"},
-		{toolchain{cc: "clang", cxx: "icpc"}, "-c a.cc", "icpc -I/p/include -c a.cc"},
-		{toolchain{cc: "/p/bin/rccecc -O2"}, "-c a.c", "cc -I/p/include -c a.c"},
-		{toolchain{alwaysCXX: true}, "-c a.c", "c++ -I/p/include -c a.c"},
+		{toolchain{}, "a.c -lm -o a", "cc -I/p/include -fPIE a.c -lm -o a" + library},
+		{toolchain{}, "", "cc -I/p/include -fPIE" + library},
+		{toolchain{}, "-shared a.c", "cc -I/p/include -fPIE -shared a.c -Wl,-z,nodelete" + archive + " -lm"},
+		{toolchain{}, "-static a.c", "cc -I/p/include -static a.c" + archive + " -lm"},
+		{toolchain{}, "-fno-pie a.c", "cc -I/p/include -fno-pie a.c" + exports + " -no-pie" + archive + " -lm"},
+		{toolchain{}, "a.hpp -o a.gch", "c++ -I/p/include -fPIE a.hpp -o a.gch"},
+		{toolchain{}, "-x c-header a.inc", "cc -I/p/include -fPIE -x c-header a.inc"},
+		{toolchain{}, "a.h a.c", "cc -I/p/include -fPIE a.h a.c" + library},
+		{toolchain{}, "--param x=1 -v", "cc -I/p/include -fPIE --param x=1 -v"},
+		{toolchain{}, "-Xlinker -E a.c", "cc -I/p/include -fPIE -Xlinker -E a.c" + library},
+		{toolchain{}, "--compile a.c", "cc -I/p/include -fPIE --compile a.c"},
+		{toolchain{}, "@" + listed, "c++ -I/p/include -fPIE @" + listed},
+		{toolchain{}, "-c a.c", "cc -I/p/include -fPIE -c a.c"},
+		{toolchain{}, "-MM a.c", "cc -I/p/include -fPIE -MM a.c"},
+		{toolchain{}, "-MMD a.c", "cc -I/p/include -fPIE -MMD a.c" + library},
+		{toolchain{}, "-v", "cc -I/p/include -fPIE -v"},
+		{toolchain{}, "a.c -o a.cpp", "cc -I/p/include -fPIE a.c -o a.cpp" + library},
+		{toolchain{}, "a.cpp", "c++ -I/p/include -fPIE a.cpp" + library},
+		{toolchain{}, "-x c++ a.c", "c++ -I/p/include -fPIE -x c++ a.c" + library},
+		{toolchain{}, "a.cc b.c", "cc -I/p/include -fPIE a.cc b.c" + ours + " " + cxxLibrary() + " -lm"},
+		{toolchain{}, "-c -mcpu=pentium -gcc-version=340 -openmp -restrict a.c", "cc -I/p/include -fPIE -c -fopenmp -Drestrict=__restrict a.c"},
+		{toolchain{cc: "ccache clang -m64"}, "-c a.c", "ccache clang -m64 -I/p/include -fPIE -c a.c"},
+		{toolchain{cc: "clang"}, "-c a.cc", "clang -I/p/include -fPIE -c a.cc"},
+		{toolchain{cc: "clang", cxx: "icpc"}, "-c a.cc", "icpc -I/p/include -fPIE -c a.cc"},
+		{toolchain{cc: "/p/bin/rccecc -O2"}, "-c a.c", "cc -I/p/include -fPIE -c a.c"},
+		{toolchain{alwaysCXX: true}, "-c a.c", "c++ -I/p/include -fPIE -c a.c"},
 	} {
 		c.tools.prefix = "/p"
 		if got := shellLine(c.tools.command(strings.Fields(c.args))); got != c.want {

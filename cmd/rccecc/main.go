@@ -4,6 +4,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -59,6 +60,18 @@ func run(args []string) error {
 	compiler, err := exec.LookPath(words[0])
 	if err != nil {
 		return fmt.Errorf("there is no compiler %q; install it, or name another in CC or CXX", words[0])
+	}
+	if j := readJob(kept); j.links() && tools.copyable(j) && !j.readsInput && (j.objects != nil || j.libraries) {
+		// Code that was compiled elsewhere may be tied to its address. Only the linker can tell.
+		link := exec.Command(compiler, words[1:]...)
+		var said bytes.Buffer
+		link.Stdout, link.Stderr = os.Stdout, &said
+		if link.Run() == nil {
+			_, err := said.WriteTo(os.Stderr)
+			return err
+		}
+		tools.pinned = bytes.Contains(said.Bytes(), []byte("-fPI")) // "recompile with -fPIE", in any language
+		words = tools.command(kept)
 	}
 	return fmt.Errorf("running %s: %w", compiler, syscall.Exec(compiler, words, os.Environ()))
 }

@@ -56,9 +56,11 @@ func (p *Process) EnterAt(name string, site uintptr, timeout time.Duration) (*Ca
 		c = p.spareCall()
 	}
 	if c.core == nil {
-		if c.core = p.own.Chip().Core(p.rank); p.equip != nil {
-			p.equip(c)
+		var hooks chip.Hooks
+		if p.hooks != nil {
+			hooks = p.hooks(c.Site)
 		}
+		c.core = p.own.Chip().NewCore(p.rank, hooks)
 	}
 	c.site = site
 	if err := c.core.Enter(name); err != nil {
@@ -69,9 +71,9 @@ func (p *Process) EnterAt(name string, site uintptr, timeout time.Duration) (*Ca
 	return c, nil
 }
 
-// SetEquip names a function that prepares each Call that gets a core of its own.
-// Use it before the first call.
-func (p *Process) SetEquip(equip func(*Call)) { p.equip = equip }
+// SetHooks names a function that gives the hooks of each Call that gets a core of
+// its own. Use it before the first call.
+func (p *Process) SetHooks(hooks func(site func() uintptr) chip.Hooks) { p.hooks = hooks }
 
 // Site returns what EnterAt was given.
 func (c *Call) Site() uintptr { return c.site }

@@ -49,7 +49,7 @@ type Process struct {
 
 	first Call // serves unless calls overlap
 	busy  atomic.Bool
-	equip func(*Call) // see SetEquip
+	hooks func(site func() uintptr) chip.Hooks // see SetHooks
 
 	// mu guards spare, and every change to the tables. Nobody waits while holding it.
 	mu       sync.Mutex

@@ -26,7 +26,7 @@ func NewPool(core *chip.Core) *Pool {
 	p := &Pool{core: core, arena: alloc.Arena{Whole: alloc.Span{Size: int(core.Spec().SharedSize)}}}
 	if core.Spec().NonCoherent {
 		p.cache = &cache{core: core}
-		core.SetBeforeClose(p.cache.noteUnflushed)
+		core.Subscribe(chip.Subscriber{Closing: p.cache.noteUnflushed})
 	}
 	return p
 }
