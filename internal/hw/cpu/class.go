@@ -53,11 +53,3 @@ func (c *Costs) Of(m Mix) (cycles int64) {
 	}
 	return cycles
 }
-
-// String returns the class's key in a chip description.
-func (c Class) String() string {
-	return [Classes]string{
-		"integer", "load", "store", "branch", "call", "multiply", "divide", "float_add", "float_multiply",
-		"float_overlap", "float_divide", "square_root", "convert", "transcendental", "atomic",
-	}[c]
-}

@@ -42,7 +42,8 @@ const sliceCycles = 1 << 17
 // Core is a processor and its caches. One goroutine uses it at a time.
 type Core struct {
 	Caches
-	Costs Costs
+	Costs   Costs
+	Program Program
 
 	l2Cycles, memoryCycles int64
 

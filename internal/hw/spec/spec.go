@@ -51,6 +51,7 @@ type Spec struct {
 	KeepGoing bool // survivors run on after a UE fails
 
 	Sim        bool
+	Instrument bool // the program's own work is seen
 	ClockGHz   float64
 	Timing     *timing.Params
 	ChargeHost float64       // virtual seconds charged per second of host CPU time
@@ -76,7 +77,7 @@ func (s *Spec) Complete() error {
 	s.Barrier = cmp.Or(s.Barrier, os.Getenv(EnvBarrier))
 	s.CPUs = cmp.Or(s.CPUs, min(runtime.NumCPU(), runtime.GOMAXPROCS(0)))
 	s.Watchdog = cmp.Or(s.Watchdog, DefaultWatchdog)
-	s.Sim = s.Sim || s.Check || s.Seed != 0
+	s.Sim = s.Sim || s.Instrument || s.Check || s.Seed != 0
 	s.Record = s.Record || s.Check
 	if s.Timing == nil {
 		s.Timing = new(timing.Default())
@@ -148,6 +149,9 @@ func (s *Spec) checkClock() error {
 	}
 	if !(s.ChargeHost >= 0 && s.ChargeHost <= 1e6) {
 		return errors.New("the scale for host CPU time must be from 0 to 1000000")
+	}
+	if s.Instrument && s.ChargeHost > 0 {
+		return errors.New("-instrument and -charge-host would each charge the program's work: use one")
 	}
 	return s.Timing.Validate()
 }

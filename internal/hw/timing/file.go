@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -48,6 +51,7 @@ func read(r io.Reader) (*Params, error) {
 	case len(text) > maxFileBytes:
 		return nil, fmt.Errorf("it is longer than the limit of %d bytes", maxFileBytes)
 	}
+	text = number.ReplaceAllFunc(text, plainly)
 	// The version comes first: another version's keys are not mistakes.
 	var keys map[string]json.RawMessage
 	if err := json.Unmarshal(text, &keys); err != nil {
@@ -73,6 +77,18 @@ func read(r io.Reader) (*Params, error) {
 		return nil, explain(err, text)
 	}
 	return &d.Params, d.Validate()
+}
+
+// number finds a value with a point or an exponent.
+var number = regexp.MustCompile(`[0-9]+[.eE][-+.eE0-9]*[0-9]`)
+
+// plainly respells a whole number, which some programs save as 1.0 or 1e6.
+func plainly(text []byte) []byte {
+	var value float64
+	if json.Unmarshal(text, &value) != nil || value != math.Trunc(value) || value > 1e15 {
+		return text
+	}
+	return strconv.AppendInt(nil, int64(value), 10)
 }
 
 // checkKeys refuses what package json would pass over in silence, in an object

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"crypto/rand"
 	"os"
 	"reflect"
 	"strings"
@@ -32,6 +33,7 @@ func TestSampleReadsAlikeHoweverSaved(t *testing.T) {
 	want.CallCycles, want.FlagWriteCycles, want.MemoryExtraCycles = 100, 90, 15 // where the sample is not the default
 	for name, text := range map[string]string{
 		"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "UTF-16": wide,
+		"floats": strings.NewReplacer(`": 1,`, `": 1.0,`, "16384", "1.6384e4", `": 18,`, `": 18.00, "instruction_cycles": {"divide": 46.0},`).Replace(text),
 	} {
 		if p, err := read(strings.NewReader(text)); err != nil || !reflect.DeepEqual(*p, want) {
 			t.Errorf("%s: got %+v, %v", name, p, err)
@@ -60,7 +62,10 @@ func TestEveryKeyIsDocumentedAndChecked(t *testing.T) {
 
 func TestBadFilesAreExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		``:                                     "line 1",
+		``:                 "line 1",
+		`{"version": 1.5}`: "version is 1.5",
+		`{"version": 1, "instruction_cycles": {"div": 1}}`:    `no class "div"`,
+		`{"version": 1, "instruction_cycles": {"branch": 0}}`: "instruction_cycles.branch is 0",
 		`[1]`:                                  "the description must be an object",
 		`{"core_mhz": 800}`:                    `add "version": 1`,
 		`{"version": 2, "warp": 9}`:            `reads only "version": 1`,
@@ -76,6 +81,12 @@ func TestBadFilesAreExplained(t *testing.T) {
 		if _, err := read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAnEndlessFileIsRefused(t *testing.T) {
+	if _, err := read(rand.Reader); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Error(err)
 	}
 }
 

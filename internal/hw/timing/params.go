@@ -3,6 +3,8 @@ package timing
 import (
 	"fmt"
 	"slices"
+
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 )
 
 // Params describes a chip's speed and power. Cycles are the core's, unless the
@@ -19,11 +21,15 @@ type Params struct {
 
 	L1Bytes              int `json:"l1_bytes"`
 	L2Bytes              int `json:"l2_bytes"`
+	L1Ways               int `json:"l1_ways"`
+	L2Ways               int `json:"l2_ways"`
 	L2Cycles             int `json:"l2_cycles"`
 	MemoryCycles         int `json:"memory_cycles"`           // one line: the part spent in the tile
 	MemoryExtraCycles    int `json:"memory_extra_cycles"`     // what measurements show beyond that
 	MemoryDRAMCycles     int `json:"memory_dram_cycles"`      // one line: the part spent at the controller
 	MemoryBusyDRAMCycles int `json:"memory_busy_dram_cycles"` // for which a line keeps other cores out of it
+
+	InstructionCycles cpu.Costs `json:"instruction_cycles"` // by class, under -instrument
 
 	CallCycles      int `json:"call_cycles"`       // entering and leaving the library
 	CopySetupCycles int `json:"copy_setup_cycles"` // starting a put or get
@@ -53,7 +59,9 @@ func Default() Params {
 		// Intel's latency table: an MPB line takes 45 core + 8n mesh cycles over n
 		// routers, and a line of DRAM 40 core + 8n mesh + 46 DRAM cycles.
 		RouterMeshCycles: 4, MPBCycles: 45, MemoryCycles: 40, MemoryDRAMCycles: 46,
-		L1Bytes: 16 << 10, L2Bytes: 256 << 10, L2Cycles: 18,
+		L1Bytes: 16 << 10, L2Bytes: 256 << 10, L2Cycles: 18, L1Ways: 4, L2Ways: 4,
+
+		InstructionCycles: cpu.P54C(),
 
 		// Fitted to RWTH Aachen's ping-pong between cores 0 and 1.
 		CopyLineCycles: 24, MemoryExtraCycles: 12,
@@ -76,6 +84,7 @@ const (
 	minMHz, maxMHz = 1, 100_000
 	maxCycles      = 100_000
 	maxLevels      = 64
+	maxWays        = 64
 )
 
 // Validate refuses impossible values, by the names that they have in a file.
@@ -90,6 +99,8 @@ func (p *Params) Validate() error {
 		within("mpb_busy_cycles", p.MPBBusyCycles, 0, p.MPBCycles),
 		within("l1_bytes", p.L1Bytes, 0, 1<<30),
 		within("l2_bytes", p.L2Bytes, p.L1Bytes, 1<<30),
+		within("l1_ways", p.L1Ways, 1, maxWays),
+		within("l2_ways", p.L2Ways, 1, maxWays),
 		within("l2_cycles", p.L2Cycles, 0, maxCycles),
 		within("memory_cycles", p.MemoryCycles, 1, maxCycles),
 		within("memory_extra_cycles", p.MemoryExtraCycles, 0, maxCycles),
@@ -105,6 +116,13 @@ func (p *Params) Validate() error {
 		within("voltage_change_us", p.VoltageChangeUS, 0, 10_000_000),
 		within("tile_leak_amps", p.TileLeakAmps, 0, 1000),
 		within("tile_nanofarads", p.TileNanofarads, 0, 1000),
+	}
+	for class, cycles := range p.InstructionCycles {
+		least := 0
+		if cpu.Class(class) == cpu.Branch {
+			least = 1 // a loop must take time, or it starves the others
+		}
+		checks = append(checks, within(fmt.Sprint("instruction_cycles.", cpu.Class(class)), cycles, least, maxCycles))
 	}
 	below := Level{Volts: 0.01, MaxMHz: minMHz}
 	for i, level := range p.Levels {
