@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"syscall"
 
 	"github.com/gorcce/gorcce/gaspi"
 	"github.com/gorcce/gorcce/rcce"
@@ -70,7 +69,7 @@ func app(ue *rcce.UE, victim int) error {
 	}
 	for j.state[0] < steps {
 		if j.state[0] == fatalStep && p.Rank() == victim {
-			return syscall.Kill(os.Getpid(), syscall.SIGKILL)
+			return die()
 		}
 		err := j.step()
 		if errors.Is(err, rcce.ErrPeerDied) {
@@ -149,4 +148,13 @@ func (j *job) conclude() error {
 	}
 	fmt.Printf("%d steps: verified\n", steps)
 	return j.p.Queue(0).Notify(j.spare, j.segment.Notification(0, jobDone))
+}
+
+// die ends this UE's process as a failing core would: without a word.
+func die() error {
+	self, err := os.FindProcess(os.Getpid())
+	if err != nil {
+		return err
+	}
+	return self.Kill()
 }

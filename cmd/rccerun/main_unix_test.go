@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -49,11 +51,7 @@ func install(bin string) error {
 	)
 }
 
-// TestTranscripts runs testdata/script. There $ROOT is the repository's root, and
-//
-//	status N COMMAND [ARGS...]
-//
-// is like exec, for a command that must exit with status N.
+// TestTranscripts runs testdata/script. There $ROOT is the repository's root.
 func TestTranscripts(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	if err != nil {
@@ -76,18 +74,4 @@ func TestTranscripts(t *testing.T) {
 			return nil
 		},
 	})
-}
-
-func wantStatus(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) < 2 {
-		ts.Fatalf("usage: status N COMMAND [ARGS...]")
-	}
-	got, err := 0, ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		got, err = exit.ExitCode(), nil
-	}
-	ts.Check(err)
-	if strconv.Itoa(got) != args[0] {
-		ts.Fatalf("exit status %d, want %s", got, args[0])
-	}
 }
