@@ -14,7 +14,7 @@ import (
 func nothingShared(uintptr) bool { return false }
 
 func of[T any](m *Map, p *T) cpu.Address {
-	a, _ := m.Of(unsafe.Pointer(p), new(Hint))
+	a, _ := m.Of(unsafe.Pointer(p), new(Extent))
 	return a
 }
 
@@ -22,7 +22,7 @@ var variable [3 * pageSize]byte
 
 // walk touches objects of all sizes, and stack frames, while disturb upsets the host's addresses.
 func walk(disturb func()) (seen []cpu.Address) {
-	m, random := New(nothingShared), rand.New(rand.NewPCG(1, 2))
+	m, random := New(nothingShared, func() {}), rand.New(rand.NewPCG(1, 2))
 	live := make([][]byte, 50)
 	for range 5000 {
 		i := random.IntN(len(live))
@@ -58,7 +58,7 @@ func TestAddressesRepeatWhateverTheCollectorDoes(t *testing.T) {
 }
 
 func TestAnObjectIsContiguousAndOverlapsNoOther(t *testing.T) {
-	m := New(nothingShared)
+	m := New(nothingShared, func() {})
 	var local [64]byte
 	var end cpu.Address
 	for _, size := range []int{24, 100, 5000, 1 << 20, 33} {
@@ -79,7 +79,7 @@ func TestAnObjectIsContiguousAndOverlapsNoOther(t *testing.T) {
 }
 
 func TestTheMapKeepsNoObjectAliveForLong(t *testing.T) {
-	m, big := New(nothingShared), new([1 << 20]byte)
+	m, big := New(nothingShared, func() {}), new([1 << 20]byte)
 	of(m, big)
 	for alive, tries := weak.Make(big), 0; alive.Value() != nil; tries++ {
 		if tries == 1000 {
@@ -93,7 +93,7 @@ func TestTheMapKeepsNoObjectAliveForLong(t *testing.T) {
 }
 
 func TestSharedMemoryHasNoAddress(t *testing.T) {
-	if _, private := New(func(uintptr) bool { return true }).Of(unsafe.Pointer(&variable), new(Hint)); private {
+	if _, private := New(func(uintptr) bool { return true }, func() {}).Of(unsafe.Pointer(&variable), new(Extent)); private {
 		t.Error("it is private")
 	}
 }

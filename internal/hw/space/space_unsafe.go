@@ -27,6 +27,8 @@ const (
 	pageSize = 4096
 	// Go packs objects up to this size together, with whichever came just before.
 	tinySize = 16
+	// An object of about this size has a slot in Map.recent to itself.
+	largeObject = 512
 )
 
 // landmark is a package variable, from which the others are measured.
@@ -36,7 +38,7 @@ var landmark byte
 type Map struct {
 	// recent only saves time. Its pointers keep their objects alive, so that no other
 	// can take their host addresses; it lets go of them after each collection.
-	recent    [4096]extent
+	recent    [4096]Extent
 	collected *atomic.Bool
 
 	objects map[uintptr]object // by host address
@@ -47,10 +49,11 @@ type Map struct {
 	stack     *Goroutine
 	stackBase uintptr // the depth that stands for stackTop
 	shared    func(host uintptr) bool
+	forget    func()
 }
 
-// extent is host memory that is contiguous on the core too.
-type extent struct {
+// Extent is host memory that is contiguous on the core too. It keeps that alive.
+type Extent struct {
 	host    unsafe.Pointer
 	size    uintptr
 	address cpu.Address
@@ -61,15 +64,18 @@ type object struct {
 	address cpu.Address
 }
 
-// Hint makes the look-ups of one place in the program fast. Any value will do.
-type Hint uint16
+// Find returns the core's address for p, if it lies in the extent.
+func (e *Extent) Find(p unsafe.Pointer) (_ cpu.Address, inside bool) {
+	offset := uintptr(p) - uintptr(e.host)
+	return e.address + cpu.Address(offset), offset < e.size
+}
 
 // New returns the map of a UE whose stack starts at its caller. shared tells the
-// memory that has no private address.
-func New(shared func(host uintptr) bool) *Map {
+// memory that has no private address, and forget drops the extents that the caller has kept.
+func New(shared func(host uintptr) bool, forget func()) *Map {
 	m := &Map{
 		objects: map[uintptr]object{}, pages: map[uintptr]cpu.Address{}, next: heapStart,
-		stack: Current(), shared: shared, collected: new(atomic.Bool),
+		stack: Current(), shared: shared, forget: forget, collected: new(atomic.Bool),
 	}
 	var here byte
 	m.stackBase = m.stack.high - uintptr(unsafe.Pointer(&here))
@@ -77,58 +83,69 @@ func New(shared func(host uintptr) bool) *Map {
 	return m
 }
 
-// Guess is Of, if p lies in the same object as the last time.
-func (m *Map) Guess(p unsafe.Pointer, h Hint) (_ cpu.Address, right bool) {
-	e := &m.recent[int(h)%len(m.recent)]
-	offset := uintptr(p) - uintptr(e.host)
-	return e.address + cpu.Address(offset), offset < e.size
-}
-
 // OnStack reports whether p points into the UE's stack.
 func (m *Map) OnStack(p unsafe.Pointer) bool {
 	return m.stack.high-uintptr(p) <= m.stack.high-m.stack.low
 }
 
-// Of returns the core's address for p, unless it is in memory that UEs share.
+// Of returns the core's address for p, unless it is in memory that UEs share. It
+// leaves in around the extent that it found p in, as the next may well be there too.
 // It does not make what p points to escape to the heap.
-func (m *Map) Of(p unsafe.Pointer, h *Hint) (_ cpu.Address, private bool) {
+func (m *Map) Of(p unsafe.Pointer, around *Extent) (_ cpu.Address, private bool) {
 	// A stack moves only during a call, and there is none between these two reads.
 	if depth := m.stack.high - uintptr(p); m.OnStack(p) {
 		return stackTop - cpu.Address(depth-m.stackBase), true
 	}
-	for _, *h = range [...]Hint{Hint(uintptr(p) >> 9), Hint(uintptr(p) >> 3)} {
-		if a, right := m.Guess(p, *h); right {
-			return a, true
+	e := &m.recent[uintptr(p)/largeObject%uintptr(len(m.recent))]
+	if _, inside := e.Find(p); !inside {
+		if e = m.recall(p, e); e == nil {
+			return 0, false
 		}
 	}
-	e, private := m.find(uintptr(p))
-	runtime.KeepAlive(p)
-	if !private {
-		return 0, false
-	}
-	if m.collected.Swap(false) {
-		clear(m.recent[:])
-		runtime.AddCleanup(new(*byte), func(b *atomic.Bool) { b.Store(true) }, m.collected)
-	}
-	if e.size >= 256 { // it is alone, or nearly, in its 512 bytes
-		*h = Hint(uintptr(p) >> 9)
-	}
-	m.recent[int(*h)%len(m.recent)] = e
-	return m.Guess(p, *h)
+	*around = *e
+	return e.Find(p)
 }
 
-func (m *Map) find(host uintptr) (_ extent, private bool) {
+// recall finds a small object, or one that has not been used of late. It returns nil for shared memory.
+func (m *Map) recall(p unsafe.Pointer, ifLarge *Extent) *Extent {
+	e := &m.recent[uintptr(p)/8%uintptr(len(m.recent))]
+	if _, inside := e.Find(p); inside {
+		return e
+	}
+	found, private := m.find(uintptr(p))
+	runtime.KeepAlive(p)
+	if !private {
+		return nil
+	}
+	if m.collected.Swap(false) {
+		m.LetGo()
+		runtime.AddCleanup(new(*byte), func(b *atomic.Bool) { b.Store(true) }, m.collected)
+	}
+	if found.size >= largeObject/2 {
+		e = ifLarge
+	}
+	*e = found
+	return e
+}
+
+// LetGo makes the map keep no object alive, and changes no address.
+func (m *Map) LetGo() {
+	clear(m.recent[:])
+	m.forget()
+}
+
+func (m *Map) find(host uintptr) (_ Extent, private bool) {
 	base, size := heapObject(host)
 	switch {
 	case size > tinySize:
-		return extent{pointer(base), size, m.object(base, size)}, true
+		return Extent{pointer(base), size, m.object(base, size)}, true
 	case size > 0: // its neighbours are a matter of chance, so each word goes by itself
-		return extent{pointer(host), 1, m.object(host, 8)}, true
+		return Extent{pointer(host), 1, m.object(host, 8)}, true
 	case m.shared(host):
-		return extent{}, false
+		return Extent{}, false
 	}
 	page := host &^ (pageSize - 1)
-	return extent{pointer(page), pageSize, m.page(page)}, true
+	return Extent{pointer(page), pageSize, m.page(page)}, true
 }
 
 func (m *Map) object(host, size uintptr) cpu.Address {
