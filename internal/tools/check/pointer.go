@@ -15,14 +15,15 @@ type place struct {
 	addr  int64
 }
 
-// pointers is what the checker keeps about one UE's loads.
+// pointers is what the checker keeps about one UE's loads and stores.
 type pointers struct {
-	looks [251]struct { // the latest, by a hash of their line and place
+	looks [251]struct { // the latest, by their place
 		key getKey
 		look
 	}
 	// The last load, if it saw a write that nothing ordered before it.
 	blind, blindTo *access
+	stored         *access // the last store
 }
 
 // look is a load that may be one of a polling loop's.
@@ -60,17 +61,27 @@ func (c *Checker) load(u *ue, e *event.Event) {
 	a := c.newTouch(u, e, reads)
 	memory := c.shadowOf(a.space)
 	u.blind, u.blindTo = nil, nil
-	if e.Value&event.Spin != 0 || a.atomic {
-		c.signals.mark(a, e.Value&event.Spin != 0)
+	switch {
+	case e.Value&event.Spin != 0:
+		if last := u.stored; last != nil && last.tick+1 == a.tick && last.size <= wordSize {
+			c.signals.mark(last, doorway)
+		}
+		c.signals.mark(a, awaited)
 		c.heed(u, a)
 		return
+	case a.atomic:
+		c.signals.mark(a, usedAtomically)
+		c.heed(u, a)
+		return
+	case c.signals.role(a) == doorway:
+		c.signals.mark(a, data)
 	}
 	races := memory.races(u, a)
 	c.reportTouch(u, a, races)
 	if len(races) > 0 {
 		u.blind, u.blindTo = a, races[0]
 	}
-	if c.seemsToPoll(u, a, races) || c.signals.awaited(a) {
+	if c.seemsToPoll(u, a, races) || a.size <= wordSize && c.signals.role(a) == awaited {
 		c.heed(u, a)
 	}
 	memory.record(u, a)
@@ -80,12 +91,13 @@ func (c *Checker) store(u *ue, e *event.Event) {
 	u.acts++
 	a := c.newTouch(u, e, writes)
 	memory := c.shadowOf(a.space)
-	a.stamp = u.release()
+	a.stamp, u.stored = u.release(), a
 	if a.atomic {
-		c.signals.mark(a, false)
+		c.signals.mark(a, usedAtomically)
 	}
 	// As in count++. Even on a flag, two of those need a lock between them.
-	if load := u.blind; load != nil && load.site == a.site && load.addr == a.addr && load.tick+1 == a.tick && u.blindTo.site == a.site {
+	if load := u.blind; load != nil && load.site == a.site && load.addr == a.addr && load.tick+1 == a.tick &&
+		c.texts.String(u.blindTo.site) == c.texts.String(a.site) {
 		c.report(Finding{
 			Kind:        raceKind(a.space),
 			Explanation: "Both load the same bytes, change the value and store it, and nothing keeps the two apart. If they overlap, one change is lost.",

@@ -19,11 +19,23 @@ const (
 
 // signals is the bytes through which the program synchronises by hand.
 type signals struct {
-	bytes map[place]bool // true if a loop waits on it; false if it is only used atomically
+	bytes map[place]role
 	// A store may race before any load has shown that it is a signal. So each
 	// finding keeps where it happened, unless it is beyond excuse.
 	suspects map[*Finding]map[conflict]bool
 }
+
+// role is what a byte is known to be for. It only ever changes to a later one.
+type role uint8
+
+const (
+	// A lock such as Peterson's has both UEs store to one word just before they wait.
+	// Unless they then collide, their loops never get as far as to read it.
+	doorway role = iota + 1
+	data         // like that, but the program reads it in the ordinary way
+	usedAtomically
+	awaited
+)
 
 // conflict is where two accesses meet.
 type conflict struct {
@@ -36,24 +48,22 @@ func overlap(space uint8, a, b *access) conflict {
 	return conflict{place{space, max(a.addr, b.addr)}, min(a.size, b.size) <= wordSize, a.mode == reads || b.mode == reads}
 }
 
-func (s *signals) mark(a *access, awaited bool) {
+func (s *signals) mark(a *access, r role) {
 	if s.bytes == nil {
-		s.bytes = map[place]bool{}
+		s.bytes = map[place]role{}
 	}
 	for at := a.addr; at < a.addr+a.size && len(s.bytes) < maxSignals; at++ {
-		s.bytes[place{a.space, at}] = awaited || s.bytes[place{a.space, at}]
+		s.bytes[place{a.space, at}] = max(r, s.bytes[place{a.space, at}])
 	}
 }
 
-func (s *signals) awaited(a *access) bool {
-	return a.size <= wordSize && s.bytes[place{a.space, a.addr}]
-}
+func (s *signals) role(a *access) role { return s.bytes[place{a.space, a.addr}] }
 
 // excuses reports whether a race is part of a signal. A plain store may release an
 // atomic lock, but a plain load of an atomic counter has to know when it is final.
 func (s *signals) excuses(at conflict) bool {
-	awaited, known := s.bytes[at.place]
-	return at.small && (awaited || known && !at.reads)
+	r := s.bytes[at.place]
+	return at.small && (r == awaited || (r == usedAtomically || r == doorway) && !at.reads)
 }
 
 func (s *signals) suspect(f *Finding, at conflict) {
@@ -118,7 +128,7 @@ func (c *Checker) seemsToPoll(u *ue, a *access, races []*access) bool {
 	if len(races) > 0 {
 		now.raced = races[0]
 	}
-	slot := &u.looks[(int64(key.site)*31+key.addr)%int64(len(u.looks))]
+	slot := &u.looks[a.addr%int64(len(u.looks))]
 	before, again := slot.look, slot.key == key && slot.acts == u.acts
 	if slot.key, slot.look = key, now; now.raced == nil {
 		return false
