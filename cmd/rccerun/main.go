@@ -62,6 +62,9 @@ func execute(args []string) int {
 	if err := c.prepare(); err != nil {
 		return c.refuse(err)
 	}
+	if c.program.Output != "" {
+		return 0
+	}
 	if c.seeds.Count > 0 {
 		return c.explore()
 	}
@@ -78,6 +81,7 @@ func (c *command) prepare() error {
 	}
 	c.program.Args, c.job.Command, c.job.Program = c.flags.Args(), c.flags.Args(), &c.program
 	c.job.Streams = job.Streams{Stdin: os.Stdin, Stdout: c.stdout, Stderr: c.stderr}
+	c.program.Instrument = c.job.Spec.Instrument
 	if err := c.program.Find(c.ctx); err != nil {
 		return err
 	}

@@ -100,6 +100,12 @@ func CompileGo(t testing.TB, args ...string) string {
 	return build(t, []string{"go", "build", "-buildvcs=false"}, args)
 }
 
+// InstrumentGo is CompileGo for a program whose own work is seen.
+func InstrumentGo(t testing.TB, source string) string {
+	t.Helper()
+	return build(t, []string{Tool(t, "rccerun"), "-instrument"}, []string{source})
+}
+
 var builds sync.Map // from a command line to its func() (string, error)
 
 func build(t testing.TB, compiler, args []string) string {

@@ -24,6 +24,9 @@ import (
 type Program struct {
 	Args []string // as the user typed them, with the program's name first
 
+	Instrument bool   // Go source is built so that its own work is seen
+	Output     string // where the program that is built from it stays; "" for nowhere
+
 	Tag     bool            // start each line of output with its UE's rank
 	Timeout time.Duration   // for each run; 0 for none
 	Hurry   <-chan struct{} // closed to kill the UEs at once
@@ -48,6 +51,9 @@ func (p *Program) Find(ctx context.Context) error {
 	info, err := os.Stat(name)
 	if err == nil && (info.IsDir() && len(goFiles(name)) > 0 || !info.IsDir() && filepath.Ext(name) == ".go") {
 		return p.build(ctx, info.IsDir())
+	}
+	if err == nil && p.Output != "" {
+		return fmt.Errorf("-o builds Go source, and %s is none; for C use rccecc", name)
 	}
 	here, _ := filepath.Abs(name) // if the current folder is gone, nothing is found in it
 	for _, candidate := range []string{here, name} {

@@ -9,9 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gorcce/gorcce/internal/host/child"
+	"github.com/gorcce/gorcce/internal/tools/instrument"
 )
 
 const modulePath = "github.com/gorcce/gorcce"
@@ -48,33 +50,62 @@ func (p *Program) build(ctx context.Context, isPackage bool) error {
 		return err
 	}
 	p.path = filepath.Join(dir, strings.TrimSuffix(filepath.Base(source), ".go")+child.Suffix)
+	if p.Output != "" {
+		if p.path, err = filepath.Abs(p.Output); err != nil {
+			return err
+		}
+	}
 	// Source is built in its own module, or else in that of the current folder, or
 	// else in the installed library's.
 	root, sources := moduleRoot(source), []string{source}
 	if root == "" && isPackage {
 		sources = goFiles(source) // go takes a folder only inside a module
 	}
-	compiler := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-buildmode=exe", "-o", p.path)
+	tool := goTool{ctx: ctx, group: group, scratch: dir}
 	switch here := moduleRoot("."); {
 	case root == "" && here == "":
-		compiler.Dir = installedModule()
+		tool.dir = installedModule()
 	case root != here:
-		compiler.Dir = root
+		tool.dir = root
 	}
-	if root == "" && lacksVendor(ctx, compiler.Dir) {
-		compiler.Args = append(compiler.Args, "-mod=readonly")
+	if root == "" && lacksVendor(ctx, tool.dir) {
+		tool.flags = []string{"-mod=readonly"}
 	}
-	compiler.Args = append(compiler.Args, sources...)
-	compiler.Env = append(compiler.Environ(), "GOTMPDIR="+dir, "TMPDIR="+dir)
-	output, err := group.Run(compiler)
+	if p.Instrument {
+		var overlay string
+		overlay, err = instrument.Overlay(tool.run, dir, sources...)
+		tool.flags = append(tool.flags, overlay)
+	}
+	if err == nil {
+		_, err = tool.run(append([]string{"build", "-buildvcs=false", "-buildmode=exe", "-o", p.path}, sources...)...)
+	}
 	if err == nil {
 		return nil
 	}
-	complaint := strings.TrimSpace(string(output))
-	if root == "" && compiler.Dir != "" {
-		complaint = withoutFolder(complaint, filepath.Dir(sources[0]), compiler.Dir)
+	if root == "" && tool.dir != "" {
+		tool.complaint = withoutFolder(tool.complaint, filepath.Dir(sources[0]), tool.dir)
 	}
-	return buildError(p.name(), complaint, err)
+	return buildError(p.name(), tool.complaint, err)
+}
+
+// goTool runs the go command for one build.
+type goTool struct {
+	ctx          context.Context
+	group        *child.Group
+	dir, scratch string
+	flags        []string
+	complaint    string // what it said when it failed
+}
+
+func (g *goTool) run(args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(g.ctx, "go", slices.Insert(args, 1, g.flags...)...)
+	cmd.Dir = g.dir
+	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+g.scratch, "TMPDIR="+g.scratch)
+	output, err := g.group.Run(cmd)
+	if err != nil {
+		g.complaint = strings.TrimSpace(string(output))
+	}
+	return output, err
 }
 
 // lacksVendor reports whether GOFLAGS asks for a vendor folder that dir's module

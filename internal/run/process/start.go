@@ -18,9 +18,13 @@ func (r *run) command(null *os.File) child.Command {
 	// A launcher that a UE starts must not pass that UE's identity on.
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return name == spec.EnvNUE || name == spec.EnvRank || name == spec.EnvCore || name == inherit.EnvChip || name == inherit.EnvOriginals
+		return name == spec.EnvNUE || name == spec.EnvRank || name == spec.EnvCore || name == spec.EnvInstrument ||
+			name == inherit.EnvChip || name == inherit.EnvOriginals
 	})
 	env = append(env, fmt.Sprintf("%s=%d", spec.EnvNUE, r.spec.UEs))
+	if r.spec.Instrument {
+		env = append(env, spec.EnvInstrument+"=1")
+	}
 	return child.Command{Path: r.Path, Args: r.Args, Env: slices.Clip(env), Stdin: null, Chip: r.Chip.Region().File()}
 }
 
