@@ -14,21 +14,21 @@ type audit struct {
 	changed  bool   // the program has written to it
 }
 
-func (r *Request) audited() bool { return !r.blocking && !r.inner && r.e.core.Recording() }
+func (r *Request) audited() bool { return !r.blocking && r.partOf == nil && r.e.core.Recording() }
 
 func (r *Request) reportOpen() {
 	if !r.audited() {
 		return
 	}
 	r.seal()
-	direction := "receive"
-	if r.sends {
-		direction = "send"
-	}
-	r.e.core.Emit(event.Event{
+	opening := event.Event{
 		Kind: event.RequestOpen, Addr: r.number, Peer: int32(r.awaited()),
-		Size: int64(len(r.data)), Value: int64(r.checksum), Text: r.e.core.Intern(direction),
-	})
+		Size: int64(len(r.data)), Value: int64(r.checksum), Text: r.e.core.Intern(pick(r.sends, "send", "receive")),
+	}
+	if r.parcel != nil {
+		opening.Queue, opening.Count = event.Tagged, int32(r.parcel.pattern.tag)
+	}
+	r.e.core.Emit(opening)
 }
 
 func (r *Request) reportClose() {

@@ -12,6 +12,7 @@ type Cart struct {
 	*Comm
 	dims     []int
 	periodic []bool
+	lines    []*Comm // by dimension, once asked for
 }
 
 // Cart lays the members out on a grid, keeping their ranks. Extents given as 0
@@ -34,7 +35,8 @@ func (c *Comm) Cart(dims []int, periodic []bool) (*Cart, error) {
 		return nil, core.Errorf(fault.Argument, "extents %v cannot hold exactly %d members; their product must be %[2]d, and a 0 is chosen for you", dims, c.size)
 	}
 	own := *c
-	return &Cart{Comm: &own, dims: extents, periodic: slices.Clone(periodic)}, nil
+	own.context, own.children = c.nextContext(), 0
+	return &Cart{Comm: &own, dims: extents, periodic: slices.Clone(periodic), lines: make([]*Comm, len(dims))}, nil
 }
 
 // fillDims replaces the zeros in dims so that the product is size.
@@ -118,12 +120,47 @@ func (g *Cart) Shift(dim, steps int) (source, dest int, err error) {
 		return NoRank, NoRank, err
 	}
 	defer g.e.core.Leave()
-	if dim < 0 || dim >= len(g.dims) {
-		return NoRank, NoRank, g.e.core.Errorf(fault.Argument, "the grid has no dimension %d; they run from 0 to %d", dim, len(g.dims)-1)
+	if err := g.checkDim(dim); err != nil {
+		return NoRank, NoRank, err
 	}
 	coords := g.Coords(g.rank)
 	coords[dim] -= steps
 	source = g.RankAt(coords)
 	coords[dim] += 2 * steps
 	return source, g.RankAt(coords), nil
+}
+
+// Along returns the communicator of the members whose coordinates differ from this
+// one's only in a dimension. Its ranks are that coordinate. It waits for nobody.
+func (g *Cart) Along(dim int) (*Comm, error) { return g.along("Along", dim) }
+
+// Row is Along the last dimension: on a flat grid, the members in this one's row.
+func (g *Cart) Row() (*Comm, error) { return g.along("Row", len(g.dims)-1) }
+
+// Column is Along the first dimension: on a flat grid, the members in this one's column.
+func (g *Cart) Column() (*Comm, error) { return g.along("Column", 0) }
+
+func (g *Cart) along(call string, dim int) (*Comm, error) {
+	if err := g.enter(call); err != nil {
+		return nil, err
+	}
+	defer g.e.core.Leave()
+	if err := g.checkDim(dim); err != nil {
+		return nil, err
+	}
+	if g.lines[dim] == nil || g.lines[dim].freed {
+		coords, members := g.Coords(g.rank), make([]int, g.dims[dim])
+		for coords[dim] = range members {
+			members[coords[dim]] = g.ue(g.RankAt(coords))
+		}
+		g.lines[dim] = g.e.child(members, derive(g.context, ^uint64(dim)))
+	}
+	return g.lines[dim], nil
+}
+
+func (g *Cart) checkDim(dim int) error {
+	if dim < 0 || dim >= len(g.dims) {
+		return g.e.core.Errorf(fault.Argument, "the grid has no dimension %d; they run from 0 to %d", dim, len(g.dims)-1)
+	}
+	return nil
 }

@@ -30,17 +30,22 @@ const (
 	kindSplit
 	kindWorldSplit
 	kindAgree
+	kindGatherv
+	kindScatterv
+	kindAllgatherv
+	kindAlltoallv
 )
 
 func (k kind) String() string {
 	return [...]string{
 		"Barrier", "Bcast", "Reduce", "Allreduce", "Gather", "Scatter", "Allgather",
 		"Alltoall", "ReduceScatter", "Scan", "Split", "Split", "Agree",
+		"Gatherv", "Scatterv", "Allgatherv", "Alltoallv",
 	}[k]
 }
 
 func (k kind) rooted() bool {
-	return k == kindBcast || k == kindReduce || k == kindGather || k == kindScatter
+	return k == kindBcast || k == kindReduce || k == kindGather || k == kindScatter || k == kindGatherv || k == kindScatterv
 }
 
 const noRoot = -1
@@ -73,6 +78,8 @@ func (c *Comm) begin(k *call) error {
 	context := c.id + uint32(k.kind)<<27 + uint32(k.op)<<23 + uint32(k.root+1)<<6
 	if k.op != 0 {
 		context += uint32(k.element.Kind()) << 1
+	} else if k.kind >= kindGatherv { // lengths travel in elements
+		context += uint32(k.element.Size()) << 1
 	}
 	c.label = label{total: k.bytes, context: context | 1, element: k.element}
 	if c.e.running != c {

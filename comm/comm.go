@@ -1,16 +1,15 @@
 package comm
 
 import (
-	"cmp"
 	"fmt"
 	"hash/crc32"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/gorcce/gorcce/internal/base/barrier"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
-	"github.com/gorcce/gorcce/internal/lib/plain"
 )
 
 // group is an ordered set of UEs.
@@ -37,9 +36,14 @@ type Comm struct {
 	id    uint32 // the same for all who list the same members
 	freed bool
 
+	// context sets its tagged messages apart, even from those of a twin with the same members.
+	context  uint64
+	children uint64 // the communicators that have been made from it
+
 	plan      []barrier.Step // this member's part in a barrier
 	algorithm barrier.Algorithm
 	bcast     spec.Bcast
+	reduce    spec.ReduceChoice
 	label     label // of the collective that is running
 
 	barrierName, bcastName string   // as they were asked for
@@ -49,11 +53,13 @@ type Comm struct {
 // NewComm returns the communicator of the given world ranks, in that order. They
 // must be distinct UEs, and include this one.
 func (e *Endpoint) NewComm(members []int) *Comm {
-	return e.newComm(group{size: len(members), members: members})
+	c := e.newComm(group{size: len(members), members: members})
+	c.context = derive(c.context, uint64(c.id)<<32)
+	return c
 }
 
 func (e *Endpoint) newComm(g group) *Comm {
-	c := &Comm{group: g, e: e, rank: e.rank}
+	c := &Comm{group: g, e: e, rank: e.rank, context: 1}
 	if g.size == e.core.Size() && slices.IsSorted(g.members) {
 		c.members = nil
 	}
@@ -63,10 +69,24 @@ func (e *Endpoint) newComm(g group) *Comm {
 	}
 	s := e.core.Spec() // whoever made the chip has checked its names
 	c.useBarrier(s.Barrier)
+	c.reduce, _ = s.ParseReduce(s.Reduce)
 	c.bcastName = s.Bcast
 	c.bcast, _ = s.ChooseBcast(s.Bcast)
 	return c
 }
+
+// derive makes a context from a parent's and a number. Members work it out alike,
+// with no message, and two are the same only by a chance of one in 2^63.
+func derive(parent, n uint64) uint64 { return rand.NewPCG(parent, n).Uint64() | 1 }
+
+// nextContext returns the context of the next communicator that the members make from c.
+func (c *Comm) nextContext() uint64 {
+	c.children++
+	return derive(c.context, c.children)
+}
+
+// number names the communicator in events. It is never 0.
+func (c *Comm) number() uint32 { return uint32(c.context) }
 
 // Rank returns this UE's rank in the communicator, or NoRank if that is nil.
 func (c *Comm) Rank() int {
@@ -125,66 +145,4 @@ func (c *Comm) checkRank(rank int) error {
 		return c.e.core.Errorf(fault.ID, "the communicator has no rank %d; its ranks run from 0 to %d", rank, c.size-1)
 	}
 	return nil
-}
-
-// Between makes a point-to-point call that names its peer by communicator rank.
-// It passes f the bytes of buf, and the peer's world rank.
-func Between[T any](c *Comm, call string, buf []T, rank int, f func(e *Endpoint, data []byte, peer int) error) error {
-	if err := c.enter(call); err != nil {
-		return err
-	}
-	defer c.e.core.Leave()
-	data, err := plain.Bytes(c.e.core, buf)
-	if err == nil && rank != NoRank {
-		err = c.checkRank(rank)
-	}
-	if err != nil {
-		return err
-	}
-	return f(c.e, data, c.WorldRank(rank))
-}
-
-// Split is MPI's split, and all members must call it. Those who give the same
-// color form a new communicator, ordered by key and then by their rank here.
-// A member that gives a negative color joins none, and gets nil.
-func (c *Comm) Split(color, key int) (*Comm, error) {
-	if err := c.begin(&call{kind: kindSplit, root: noRoot}); err != nil {
-		return nil, err
-	}
-	defer c.e.core.Leave()
-	type choice struct{ color, key, ue int }
-	all := make([]choice, c.size)
-	if err := c.allgather(region.Bytes(all), region.BytesOf(&choice{color, key, c.e.rank})); err != nil || color < 0 {
-		return nil, err
-	}
-	all = slices.DeleteFunc(all, func(other choice) bool { return other.color != color })
-	slices.SortStableFunc(all, func(a, b choice) int { return cmp.Compare(a.key, b.key) })
-	members := make([]int, len(all))
-	for i := range all {
-		members[i] = all[i].ue
-	}
-	return c.e.NewComm(members), nil
-}
-
-// Split is RCCE's split, and all UEs must call it. It needs no messages, because
-// each UE can work out every UE's color. Ranks keep their order.
-func (e *Endpoint) Split(color func(rank int) int) (*Comm, error) {
-	if err := e.world.begin(&call{kind: kindWorldSplit, root: noRoot}); err != nil {
-		return nil, err
-	}
-	defer e.core.Leave()
-	if color == nil {
-		return nil, e.core.Errorf(fault.ValUndefined, "the color function is nil")
-	}
-	if err := e.world.barrier(); err != nil {
-		return nil, err
-	}
-	mine := color(e.rank)
-	var members []int
-	for rank := range e.core.Size() {
-		if rank == e.rank || color(rank) == mine {
-			members = append(members, rank)
-		}
-	}
-	return e.NewComm(members), nil
 }

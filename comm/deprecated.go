@@ -1,6 +1,9 @@
 package comm
 
-import "github.com/gorcce/gorcce/chip"
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/lib/plain"
+)
 
 // The library uses nothing in this file. It is kept for programs that do.
 
@@ -15,4 +18,30 @@ func (e *Endpoint) LimitBuffer(offset int) {
 		e.core.Put(chip.Address{UE: e.rank, Offset: end}, make([]byte, stale), chip.Use{Library: true})
 		e.reportBuffer(e.limit)
 	}
+}
+
+// Between makes a point-to-point call that names its peer by communicator rank.
+// It passes f the bytes of buf, and the peer's world rank.
+//
+// Deprecated: use SendTo or RecvFrom.
+func Between[T any](c *Comm, call string, buf []T, rank int, f func(e *Endpoint, data []byte, peer int) error) error {
+	if err := c.enter(call); err != nil {
+		return err
+	}
+	defer c.e.core.Leave()
+	data, err := plain.Bytes(c.e.core, buf)
+	if err == nil && rank != NoRank {
+		err = c.checkRank(rank)
+	}
+	if err != nil {
+		return err
+	}
+	return f(c.e, data, c.WorldRank(rank))
+}
+
+// SendRecv is Exchange with no options.
+//
+// Deprecated: use Exchange.
+func (e *Endpoint) SendRecv(out []byte, dest int, in []byte, source int) error {
+	return e.Exchange(out, dest, in, source, Options{})
 }

@@ -6,7 +6,8 @@
 //
 //	pipeline.go               two pieces under way at once, and one piece for many
 //	request.go, progress.go   sends and receives that do not block
-//	barrier.go, bcast.go      collectives; also reduce.go and gather.go
+//	barrier.go, bcast.go      collectives; also combine.go, gather.go and uneven.go
+//	parcel.go, match.go       tagged messages
 //	note.go                   how mistakes are noticed, off the chip
 //
 // Programs use it through package rcce. Apart from Comm, Cart, Request and Op,

@@ -64,14 +64,19 @@ func (c *Comm) part(whole []byte, rank int) []byte {
 }
 
 func (c *Comm) gather(dst, src []byte, root int) error {
-	if len(src) == 0 {
-		return nil
-	}
 	if c.rank != root {
 		return c.send(src, root)
 	}
 	copy(c.part(dst, root), src) // first, in case src lies in dst
-	return c.eachOther(func(rank int) error { return c.recv(c.part(dst, rank), rank) })
+	return c.gatherParts(func(rank int) []byte { return c.part(dst, rank) }, root)
+}
+
+// gatherParts has each member send its own part to the root, which receives it in the same place.
+func (c *Comm) gatherParts(part func(rank int) []byte, root int) error {
+	if c.rank != root {
+		return c.send(part(c.rank), root)
+	}
+	return c.eachOther(func(rank int) error { return c.recv(part(rank), rank) })
 }
 
 func (c *Comm) scatter(dst, src []byte, root int) error {
@@ -95,16 +100,17 @@ func (c *Comm) allgather(dst, src []byte) error {
 	return c.broadcast(dst, 0)
 }
 
-// alltoall: in round d, everyone sends to the member d ahead and receives from
-// the one d behind, so no MPB has two readers.
 func (c *Comm) alltoall(dst, src []byte) error {
 	src = c.e.detach(src, dst)
 	copy(c.part(dst, c.rank), c.part(src, c.rank))
-	for d := 1; d < c.size && len(src) > 0; d++ {
-		to, from := (c.rank+d)%c.size, (c.rank-d+c.size)%c.size
-		if err := c.swap(c.part(src, to), to, c.part(dst, from), from); err != nil {
-			return err
-		}
+	return c.rotate(func(to, from int) error { return c.swap(c.part(src, to), to, c.part(dst, from), from) })
+}
+
+// rotate pairs every member with every other. In round d each has the member d ahead
+// to send to, and the one d behind to receive from, so no MPB has two readers.
+func (c *Comm) rotate(round func(to, from int) error) (err error) {
+	for d := 1; d < c.size && err == nil; d++ {
+		err = round((c.rank+d)%c.size, (c.rank-d+c.size)%c.size)
 	}
-	return nil
+	return err
 }

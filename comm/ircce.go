@@ -21,7 +21,7 @@ func (e *Endpoint) NextLength(source int) (int, error) {
 func (e *Endpoint) StageOldest() {
 	var oldest *Request
 	for _, l := range e.active {
-		if r := l.outgoing.first; r != nil && (oldest == nil || r.number < oldest.number) {
+		if r := l.outgoing.first(); r != nil && (oldest == nil || r.number < oldest.number) {
 			oldest = r
 		}
 	}

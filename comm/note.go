@@ -21,7 +21,7 @@ type label struct {
 	context uint32 // which collective on which communicator; 0 for the program's messages
 
 	// For errors and events only.
-	comm    uint32       // the communicator through which the program sends, plus one
+	comm    uint32       // the communicator through which the program sends, or 0
 	element reflect.Type // nil if only bytes are known
 }
 
@@ -99,7 +99,7 @@ func (e *Endpoint) accept(l *Link, m *message) {
 	if n == nil {
 		return
 	}
-	m.shape, m.use = n.shape, chip.Use{Footprint: n.claim.total, Library: !n.shape.gory}
+	m.shape, m.use = n.shape, chip.Use{Footprint: max(n.claim.total, n.shape.length), Library: !n.shape.gory}
 	if m.anyLength {
 		m.label.total = min(m.label.total, n.claim.total)
 	}

@@ -52,7 +52,7 @@ func (e *Endpoint) sendAsRequest(data []byte, dest int, options Options) error {
 	if err := e.prepare(r, true, data, dest, options); err != nil {
 		return err
 	}
-	if dest == e.rank && !r.done && r.link.incoming.first == nil && e.unmatched.first == nil {
+	if dest == e.rank && !r.done && r.link.incoming.empty() && e.unmatched.empty() {
 		return e.core.Errorf(fault.ID, "a UE cannot send to itself, since Send waits for the receive; use Isend or SendRecv")
 	}
 	e.openBlocking(r)
@@ -65,7 +65,7 @@ func (e *Endpoint) recvAsRequest(data []byte, source int, options Options) (from
 	if err := e.prepare(r, false, data, source, options); err != nil {
 		return NoRank, 0, err
 	}
-	if r.Peer() == e.rank && !r.done && r.link.outgoing.first == nil {
+	if r.Peer() == e.rank && !r.done && r.link.outgoing.empty() {
 		return NoRank, 0, e.core.Errorf(fault.ID, "a UE cannot receive from itself, since Recv waits for the send; use Irecv or SendRecv")
 	}
 	e.openBlocking(r)
@@ -73,13 +73,9 @@ func (e *Endpoint) recvAsRequest(data []byte, source int, options Options) (from
 	return r.Peer(), r.Len(), err
 }
 
-// SendRecv sends and receives at once, so no order of the UEs can deadlock it.
+// Exchange sends and receives at once, so no order of the UEs can deadlock it.
 // The buffers may overlap.
-func (e *Endpoint) SendRecv(out []byte, dest int, in []byte, source int) error {
-	return e.sendRecv(out, dest, in, source, Options{})
-}
-
-func (e *Endpoint) sendRecv(out []byte, dest int, in []byte, source int, options Options) error {
+func (e *Endpoint) Exchange(out []byte, dest int, in []byte, source int, options Options) error {
 	send, receive := &e.blockingSend, &e.blockingRecv
 	if err := e.prepare(send, true, e.detach(out, in), dest, options); err != nil {
 		return err
@@ -116,13 +112,20 @@ func (e *Endpoint) openBlocking(r *Request) {
 
 // open queues a request. It moves at the next wait or poll.
 func (e *Endpoint) open(r *Request) {
+	if e.admit(r) {
+		e.enqueue(r)
+	}
+}
+
+// admit counts a new request, and reports false if it has nothing to do.
+func (e *Endpoint) admit(r *Request) bool {
 	e.opened++
 	r.number = e.opened
 	r.reportOpen()
 	if r.done {
 		r.conclude(nil)
-		return
+		return false
 	}
 	*r.counter()++
-	e.enqueue(r)
+	return true
 }

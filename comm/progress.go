@@ -17,6 +17,7 @@ type queue struct {
 	active          []*Link // those with open requests
 	expecting       *Link   // the link of the blocking receive that the UE is in
 	wildcards
+	tags *mailbox // nil until the first tagged call
 
 	blockingSend, blockingRecv Request // kept for reuse, so that blocking calls allocate nothing
 }
@@ -24,7 +25,7 @@ type queue struct {
 // backlog is the open requests of a link. Only the oldest in each direction moves,
 // which keeps a pair's messages in order and lets other pairs overtake.
 type backlog struct {
-	outgoing, incoming fifo
+	outgoing, incoming list[Request]
 	listed             bool // in queue.active
 
 	hints             bool // the link has the next two flags
@@ -35,35 +36,18 @@ type backlog struct {
 	passed int   // how often a wildcard receive has passed its offer over since
 }
 
-// fifo is requests, oldest first.
-type fifo struct{ first, last *Request }
-
-func (f *fifo) push(r *Request) {
-	if r.in, r.before, r.after = f, f.last, nil; f.last == nil {
-		f.first = r
-	} else {
-		f.last.after = r
-	}
-	f.last = r
+// join puts a request at the end of a list.
+func (r *Request) join(l *list[Request]) {
+	r.in = l
+	l.push(&r.node, r)
 }
 
-// unlink takes a request out of its fifo, if it is in one.
+// unlink takes a request out of its list, if it is in one.
 func (r *Request) unlink() {
-	f := r.in
-	if f == nil {
-		return
+	if r.in != nil {
+		r.in.remove(&r.node)
+		r.in = nil
 	}
-	if r.before == nil {
-		f.first = r.after
-	} else {
-		r.before.after = r.after
-	}
-	if r.after == nil {
-		f.last = r.before
-	} else {
-		r.after.before = r.before
-	}
-	r.in, r.before, r.after = nil, nil, nil
 }
 
 // enqueue puts a request behind the others of its link.
@@ -71,12 +55,12 @@ func (e *Endpoint) enqueue(r *Request) {
 	l := r.link
 	switch {
 	case l == nil:
-		e.unmatched.push(r)
+		r.join(&e.unmatched)
 		return
 	case r.sends:
-		l.outgoing.push(r)
+		r.join(&l.outgoing)
 	default:
-		l.incoming.push(r)
+		r.join(&l.incoming)
 	}
 	if !l.listed {
 		l.listed, e.active = true, append(e.active, l)
@@ -89,8 +73,10 @@ func (e *Endpoint) moveRequests() {
 		l.answerOffer()
 	}
 	// One that ends may free a lane or a link for another, so go round until none does.
-	for before := int64(-1); e.sends+e.receives > 0 && before != e.ended; {
-		before = e.ended
+	for before := int64(-1); (e.sends+e.receives > 0 || e.tags != nil) && before != e.ended; {
+		if before = e.ended; e.tags != nil {
+			e.tags.listen()
+		}
 		e.matchWildcards()
 		e.sweep()
 	}
@@ -102,10 +88,10 @@ func (e *Endpoint) sweep() {
 	kept, links := 0, len(e.active)
 	for i := range links {
 		l := e.active[i]
-		for l.incoming.first != nil && l != e.expecting && e.stepReceive(l.incoming.first) {
+		for !l.incoming.empty() && l != e.expecting && e.stepReceive(l.incoming.first()) {
 		}
-		switch sent := l.outgoing.first != nil && e.stepSend(l.outgoing.first); {
-		case l.outgoing.first == nil && l.incoming.first == nil:
+		switch sent := !l.outgoing.empty() && e.stepSend(l.outgoing.first()); {
+		case l.outgoing.empty() && l.incoming.empty():
 			l.listed = false
 		case sent:
 			e.active = append(e.active, l)
@@ -212,7 +198,7 @@ func (e *Endpoint) serve(l *Link) {
 	if l.offer.IsSet() {
 		l.offer.Clear()
 	}
-	if l.posting && (l.incoming.first == nil || l.incoming.first.after == nil) {
+	if l.posting && !l.incoming.several() {
 		l.post(false)
 	}
 }
@@ -221,9 +207,9 @@ func (e *Endpoint) serve(l *Link) {
 // unless the next one needs it.
 func (l *Link) withdraw(sends bool) {
 	switch {
-	case !sends && l.incoming.first == nil:
+	case !sends && l.incoming.empty():
 		l.post(false)
-	case sends && l.outgoing.first == nil && l.offering:
+	case sends && l.outgoing.empty() && l.offering:
 		l.offering = false
 		l.offer.Write(false)
 	}

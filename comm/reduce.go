@@ -3,10 +3,10 @@ package comm
 import (
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
-// Every reduction is combined by one member, in a fixed order, and then copied.
-// So all members get the same bits, on any host and with any barrier or broadcast.
+// This file is the calls that reduce. combine.go has their algorithms.
 
 // Reduce combines all members' src into the root's dst, element by element: the
 // root's first, as in RCCE, and then the others by rank. Only the root uses dst.
@@ -45,11 +45,22 @@ func apply[T any](f func(a, b T) T, acc, next []T) {
 	}
 }
 
-// reduction is how to fold one member's elements into the result so far.
-type reduction struct {
-	rootFirst bool
-	element   int // bytes
-	fold      func(acc, next []byte)
+// SetReduce chooses this communicator's reduction: auto, linear, reduce-scatter,
+// binomial, recursive-doubling or ring. All members must call it, with the same choice.
+func (c *Comm) SetReduce(name string) error {
+	if err := c.enter("SetReduce"); err != nil {
+		return err
+	}
+	defer c.e.core.Leave()
+	choice, err := c.e.core.Spec().ParseReduce(name)
+	if err != nil {
+		return c.e.core.Errorf(fault.Argument, "%v", err)
+	}
+	if err := Agree(c, "chooses reduction "+choice.String()); err != nil {
+		return err
+	}
+	c.reduce = choice
+	return nil
 }
 
 // reduce checks a call of any of the kinds above, and makes it.
@@ -71,83 +82,74 @@ func reduce[T any](c *Comm, k kind, dst, src []T, root int, op Op, valid bool, f
 	if err != nil || len(in) == 0 {
 		return err
 	}
-	r := reduction{op != userOp, region.SizeOf[T](), func(acc, next []byte) { fold(region.View[T](acc), region.View[T](next)) }}
-	switch k {
-	case kindReduce:
-		return c.reduce(out, in, &r, root)
-	case kindScan:
+	r := reduction{root: max(root, 0), element: region.SizeOf[T](), fold: func(acc, next []byte) { fold(region.View[T](acc), region.View[T](next)) }}
+	if op != userOp {
+		r.first = r.root
+	}
+	if k == kindScan {
 		return c.scan(out, in, &r)
-	case kindReduceScatter:
-		return c.reduceScatter(out, in, &r)
 	}
-	if err := c.reduce(out, in, &r, 0); err != nil {
-		return err
-	}
-	return c.broadcast(out, 0)
+	return c.reduceBy(c.chooseReduction(len(in), op == userOp), k, out, in, &r)
 }
 
-func (c *Comm) reduceScatter(dst, src []byte, r *reduction) error {
-	var whole []byte
-	if c.rank == 0 {
-		whole = c.e.borrow(forResult, len(src))
+func (c *Comm) chooseReduction(bytes int, inOrder bool) spec.Reduce {
+	algorithm := c.reduce.For(c.size, bytes, inOrder)
+	if c.e.core.Recording() {
+		c.usesAlgorithm("reduction", algorithm, c.reduce.Natively().For(c.size, bytes, inOrder))
 	}
-	if err := c.reduce(whole, src, r, 0); err != nil {
-		return err
-	}
-	return c.scatter(dst, whole, 0)
+	return algorithm
 }
 
-// reduce works a segment at a time. A segment fits the transfer buffer, so all
-// members can stage theirs at once and the root never waits for a second piece.
-func (c *Comm) reduce(dst, src []byte, r *reduction, root int) error {
-	e := c.e
-	segment := (e.core.Spec().MPBSize - e.layout.Buffer) / 2
-	if len(src) > segment {
-		segment = max(segment/r.element, 1) * r.element
-	}
-	if c.rank == root {
-		src = e.detach(src, dst)
-	}
-	for from := 0; from < len(src); from += segment {
-		to := min(from+segment, len(src))
-		var err error
-		if c.rank == root {
-			err = c.combine(dst[from:to], src[from:to], r)
-		} else {
-			err = c.send(src[from:to], root)
-		}
-		if err != nil {
-			return err
+// reduceBy runs an algorithm, and then takes the result from where that leaves it
+// to where the call wants it.
+func (c *Comm) reduceBy(algorithm spec.Reduce, k kind, dst, src []byte, r *reduction) error {
+	whole := dst
+	if k == kindReduceScatter || k == kindReduce && c.rank != r.root {
+		whole = nil
+		if c.rank == r.root || algorithm != spec.ReduceLinear {
+			whole = c.e.borrow(forResult, len(src))
 		}
 	}
-	return nil
+	var err error
+	switch parts := c.shares(whole, r.element); algorithm {
+	case spec.ReduceLinear:
+		err = c.linearReduce(whole, c.e.detach(src, pick(c.rank == r.root, whole, nil)), r)
+	case spec.ReduceBinomial:
+		copy(whole, src)
+		err = c.binomialReduce(whole, r)
+	case spec.ReduceRecursiveDoubling:
+		copy(whole, src)
+		if err = c.doublingReduce(whole, r); err == nil && k == kindReduceScatter {
+			copy(dst, parts.part(c.rank))
+		}
+		return err
+	case spec.ReduceRing:
+		copy(whole, src)
+		return c.fromOwners(c.ringReduce(parts, r), k, dst, parts, r.root)
+	default:
+		return c.fromOwners(c.reduceByOwners(parts.part(c.rank), c.shares(c.e.detach(src, whole), r.element), r), k, dst, parts, r.root)
+	}
+	switch {
+	case err != nil || k == kindReduce:
+		return err
+	case k == kindReduceScatter:
+		return c.scatter(dst, whole, r.root)
+	}
+	return c.broadcast(whole, r.root)
 }
 
-// combine is the root's part in reducing one segment.
-func (c *Comm) combine(acc, own []byte, r *reduction) error {
-	first := c.rank
-	if !r.rootFirst {
-		first = 0
-	}
-	if first == c.rank {
-		copy(acc, own)
-	} else if err := c.recv(acc, first); err != nil {
+// fromOwners delivers a result of which each member has its own part, unless err says that it has not.
+func (c *Comm) fromOwners(err error, k kind, dst []byte, parts shares, root int) error {
+	switch {
+	case err != nil:
 		return err
+	case k == kindReduce:
+		return c.gatherParts(parts.part, root)
+	case k == kindReduceScatter:
+		copy(dst, parts.part(c.rank))
+		return nil
 	}
-	next := c.e.borrow(forArrivals, len(acc))
-	for rank := range c.size {
-		switch rank {
-		case first:
-		case c.rank:
-			r.fold(acc, own)
-		default:
-			if err := c.recv(next, rank); err != nil {
-				return err
-			}
-			r.fold(acc, next)
-		}
-	}
-	return nil
+	return c.circulate(parts, c.rank)
 }
 
 // scan passes the running result along the ranks.

@@ -19,8 +19,10 @@ type Request struct {
 	link    *Link // nil while a wildcard receive has no sender
 	message message
 
+	parcel *parcel // in place of those two, if it is tagged
+	partOf *parcel // the tagged request that it helps to carry, if any
+
 	blocking bool // the program is in the call that made it
-	inner    bool // the library has made it, as part of another
 	eager    bool // it may have the whole buffer at once, since no other send can need it
 	expected bool // its receiver is sure to come for it, so it need not wait for posted
 	done     bool
@@ -28,15 +30,18 @@ type Request struct {
 	err      error
 
 	number, ended int64 // its place among those opened, and among those that are over
-	in            *fifo
-	before, after *Request
+	in            *list[Request]
+	node          node[Request]
 	audit
 }
 
 // Peer returns the rank at the other end. For a receive from any source it is
-// NoRank until a message has matched.
+// NoRank until a message has matched. That of a tagged request is a rank in its communicator.
 func (r *Request) Peer() int {
-	if r.link == nil {
+	switch {
+	case r.parcel != nil:
+		return pick(r.parcel.rank == AnySource, r.parcel.envelope.Source, r.parcel.rank)
+	case r.link == nil:
 		return NoRank
 	}
 	return r.link.peer
@@ -45,6 +50,9 @@ func (r *Request) Peer() int {
 // Len returns the length of the message in bytes.
 func (r *Request) Len() int {
 	if r.done && r.begun() && !r.sends {
+		if r.parcel != nil {
+			return r.parcel.envelope.Bytes
+		}
 		return r.message.length
 	}
 	return len(r.data)
@@ -104,6 +112,10 @@ func (r *Request) Restart() error {
 		return core.Errorf(fault.Argument, "the request is still open; Wait for it first")
 	}
 	link, origin := r.link, r.message.origin
+	if r.parcel != nil {
+		r.parcel.reopen(origin)
+		return nil
+	}
 	if r.options.AnySource {
 		link = nil
 	}
@@ -154,91 +166,4 @@ func WaitAny(requests ...*Request) (int, error) {
 		return -1, err
 	}
 	return over, requests[over].wait()
-}
-
-func (r *Request) reset(e *Endpoint, sends bool, data []byte, link *Link, options Options) {
-	*r = Request{
-		e: e, sends: sends, data: data, options: options, link: link,
-		done: len(data) == 0, // as in RCCE, an empty message needs no partner
-	}
-	r.message.data, r.message.label, r.message.anyLength = data, labelOf(data, &options), options.AnyLength
-}
-
-// begun reports whether a piece has been staged or copied.
-func (r *Request) begun() bool { return r.message.pieces > 0 }
-
-func (r *Request) hopeless() bool { return r.link != nil && r.e.core.Dead(r.link.peer) }
-
-// awaited returns the UE that the request needs, or chip.Anyone.
-func (r *Request) awaited() int {
-	if r.link == nil {
-		return chip.Anyone
-	}
-	return r.link.peer
-}
-
-func (r *Request) goal() event.Goal {
-	if r.sends {
-		return event.Goal{Kind: event.ToReceive}
-	}
-	return event.Goal{Kind: event.ToSend}
-}
-
-// counter returns the count of open requests that r is in.
-func (r *Request) counter() *int {
-	if r.sends {
-		return &r.e.sends
-	}
-	return &r.e.receives
-}
-
-// wait blocks until a request is over.
-func (r *Request) wait() error {
-	core := r.e.core
-	err := core.Await(&chip.Wait{Peer: r.awaited(), For: r.goal()}, func() bool {
-		if !r.done {
-			core.Awaiting(r.awaited(), r.goal())
-		}
-		return r.done
-	})
-	if err != nil {
-		r.abandon(err)
-	}
-	return r.report()
-}
-
-// abandon ends a request that will not complete.
-func (r *Request) abandon(why error) {
-	r.e.release(&r.message)
-	r.unlink()
-	if r.link != nil {
-		r.link.withdraw(r.sends)
-	} else if r.e.unmatched.first == nil {
-		r.e.court(nil)
-	}
-	r.end(why)
-}
-
-// end takes an open request off its queue.
-func (r *Request) end(err error) {
-	r.unlink()
-	*r.counter()--
-	r.conclude(err)
-}
-
-func (r *Request) conclude(err error) {
-	r.e.ended++
-	r.done, r.err, r.ended = true, err, r.e.ended
-	if r.options.OnDone != nil {
-		r.options.OnDone(r)
-	}
-}
-
-// report hands the buffer back to the program.
-func (r *Request) report() error {
-	if !r.reported {
-		r.reportClose()
-	}
-	r.reported = true
-	return r.err
 }

@@ -10,13 +10,13 @@ import (
 
 // wildcards is the open receives from any source that have no sender yet.
 type wildcards struct {
-	unmatched fifo
+	unmatched list[Request]
 	courted   *Link // the offer that the oldest of them has answered
 	served    int64 // messages received so far
 }
 
 // unclaimed reports whether the next message on a link has no receive of its own.
-func (e *Endpoint) unclaimed(l *Link) bool { return l.incoming.first == nil && l != e.expecting }
+func (e *Endpoint) unclaimed(l *Link) bool { return l.incoming.empty() && l != e.expecting }
 
 // findSenders returns the best link with a staged message, and the best with one on offer.
 func (e *Endpoint) findSenders() (staged, offered *Link) {
@@ -42,7 +42,7 @@ const patience = 2
 // matchWildcards gives senders to receives from any source. It takes a staged
 // message first, since the sender of an offer may be busy outside the library.
 func (e *Endpoint) matchWildcards() {
-	for r := e.unmatched.first; r != nil; r = e.unmatched.first {
+	for r := e.unmatched.first(); r != nil; r = e.unmatched.first() {
 		staged, offered := e.findSenders()
 		if staged == nil {
 			e.court(offered)

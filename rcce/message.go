@@ -8,7 +8,16 @@ import (
 	"github.com/gorcce/gorcce/internal/lib/plain"
 )
 
-// Request is a send or a receive that is under way: see [Isend].
+// Request is a send or a receive that is under way: see [Isend]. Its buffer belongs
+// to the library until Wait or Test has said that it is over. Its methods are:
+//
+//	Wait() error                    blocks until it is over, and returns its error
+//	Test() (done bool, err error)   the same without blocking
+//	Cancel() bool                   withdraws it if nothing has moved yet, and reports whether it could
+//	Restart() error                 opens it once more, with the same buffer and peer
+//	Peer() int                      the rank at the other end, or NoRank while a wildcard has none
+//	Len() int                       the message's length in bytes
+//	Envelope() Envelope             the source, tag and length of a tagged message
 type Request = comm.Request
 
 // NoRank is the neighbour beyond the edge of a grid that does not wrap. Sending
@@ -93,22 +102,18 @@ func SendRecv[T any](ue *UE, out []T, dest int, in []T, source int) error {
 		return err
 	}
 	defer ue.core().Leave()
-	return ue.endpoint().SendRecv(region.Bytes(out), dest, region.Bytes(in), source)
+	return ue.endpoint().Exchange(region.Bytes(out), dest, region.Bytes(in), source, comm.Options{Element: reflect.TypeFor[T]()})
 }
 
 // SendTo is Send to a rank of a communicator.
-func SendTo[T any](c *Comm, buf []T, dest int) error {
-	return comm.Between(c, "SendTo", buf, dest, func(e *comm.Endpoint, data []byte, dest int) error {
-		return e.Send(data, dest, comm.Options{})
-	})
-}
+func SendTo[T any](c *Comm, buf []T, dest int) error { return comm.SendTo(c, buf, dest) }
 
 // RecvFrom is Recv from a rank of a communicator.
-func RecvFrom[T any](c *Comm, buf []T, source int) error {
-	return comm.Between(c, "RecvFrom", buf, source, func(e *comm.Endpoint, data []byte, source int) error {
-		_, _, err := e.Recv(data, source, comm.Options{})
-		return err
-	})
+func RecvFrom[T any](c *Comm, buf []T, source int) error { return comm.RecvFrom(c, buf, source) }
+
+// SendToRecvFrom is SendRecv between ranks of a communicator, such as those from a Cart's Shift.
+func SendToRecvFrom[T any](c *Comm, out []T, dest int, in []T, source int) error {
+	return comm.SendToRecvFrom(c, out, dest, in, source)
 }
 
 // Isend starts a send and returns at once. buf must not change until the request
@@ -146,8 +151,8 @@ func irecv[T any](ue *UE, call string, buf []T, source int, options comm.Options
 func WaitAll(requests ...*Request) error { return comm.WaitAll(requests...) }
 
 // WaitAny waits until one of the requests is over, and returns its index and
-// error. It passes over those that are nil or already known to be over, and
-// returns -1 if that leaves none.
+// error. Of several, it takes the one that ended first. It passes over those that are
+// nil or already known to be over, and returns -1 if that leaves none.
 func WaitAny(requests ...*Request) (int, error) { return comm.WaitAny(requests...) }
 
 // Probe reports whether source has a message for which no receive is open. It

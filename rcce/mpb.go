@@ -12,7 +12,10 @@ import (
 // LineSize is the unit in which an MPB is read and written, in bytes.
 const LineSize = chip.LineSize
 
-// Block is the same range of lines in every UE's MPB.
+// Block is the same range of lines in every UE's MPB. Its methods are:
+//
+//	Offset() int   where it starts in each MPB
+//	Size() int     its length in bytes
 type Block = mpb.Block
 
 // Malloc takes size bytes, a multiple of LineSize, of every MPB, and clears them.

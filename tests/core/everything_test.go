@@ -19,6 +19,7 @@ func TestEveryOperationWithOtherSettings(t *testing.T) {
 	for _, config := range []rcce.Config{
 		{UEs: 1, Sim: true}, {UEs: 2, Sim: true}, {UEs: 17, Sim: true}, {UEs: 9, BitFlags: true},
 		{UEs: 11, Bcast: "linear", Barrier: "rcce"}, {UEs: 11, Bcast: "binomial", Barrier: "6"}, {UEs: 19, Bcast: "pipelined"},
+		{UEs: 11, Bcast: "scatter-allgather"}, {UEs: 9, Bcast: "flat", Sim: true},
 		{UEs: 5, MPBSize: 1024}, {UEs: 3, MPBSize: 64 << 10}, {Cores: []chip.CoreID{47, 0, 13}},
 	} {
 		run(t, config, everything)

@@ -12,7 +12,7 @@ type Kind uint8
 const (
 	// Enter starts a call that the program made: Text is its name.
 	Enter Kind = iota + 1
-	// Leave ends that call.
+	// Leave ends that call. Value is 1 if it was a poll that found nothing.
 	Leave
 	// Exit says that the UE's function has returned or finalized.
 	Exit
@@ -51,7 +51,7 @@ const (
 	// Send starts a message of Size bytes to Peer. Messages of one pair and one
 	// Library setting are received in order. Library marks a collective's
 	// message, or with Size 0 a barrier's signal. Of the program's, Text is the element
-	// type if that is known, and Addr the communicator that was named, plus one.
+	// type if that is known, and Addr the communicator that was named, or 0.
 	Send
 	// Receive completes a message of Size bytes from Peer. Value, unless 0, is the
 	// length that the receiver asked for.
@@ -112,6 +112,11 @@ const (
 	TimerStop
 )
 
+// Tagged is the Queue of a Send, Receive or RequestOpen of a tagged message, whose tag
+// is Count. It is sent when its call is made, and may be received out of order, so
+// both ends give the sender's Serial for it. Value is the room in the receiver's buffer.
+const Tagged = 1
+
 // Event is one thing that one UE did.
 type Event struct {
 	Time              int64 // picoseconds since the run began, virtual or native
@@ -119,9 +124,11 @@ type Event struct {
 	UE, Peer, Count   int32
 	Site              Text // "file:line" of the program's call
 	Text, Detail      Text
+	Serial            uint32
 	Kind              Kind
 	Mask, Queue       uint8
-	Library           bool // made by the library for its own protocols
+	Thread            uint8 // 0, unless the call overlaps those of other threads of the UE
+	Library           bool  // made by the library for its own protocols
 }
 
 // Consumer is given every event of a run, in order, on one goroutine.

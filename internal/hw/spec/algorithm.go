@@ -55,12 +55,42 @@ const (
 	ReduceBinomial
 	ReduceRecursiveDoubling
 	ReduceRing
-	ReduceOwners // auto's choice for long vectors, which has no name of its own to ask for
+	ReduceOwners
 )
 
 var reduceNames = []string{"auto", "linear", "binomial", "recursive-doubling", "ring", "reduce-scatter"}
 
 func (r Reduce) String() string { return reduceNames[r] }
+
+// ReduceChoice is a reduction as it was asked for. Which one auto takes depends on the call.
+type ReduceChoice struct {
+	Reduce
+	takeTurns, crowdedHost bool
+}
+
+// ParseReduce reads an algorithm's name.
+func (s *Spec) ParseReduce(name string) (ReduceChoice, error) {
+	a, err := parse[Reduce]("reduction", reduceNames, name)
+	return ReduceChoice{a, s.takeTurns(name), s.takeTurns(Native)}, err
+}
+
+// Natively returns the same choice as the native clock would make it.
+func (c ReduceChoice) Natively() ReduceChoice {
+	return ReduceChoice{c.Reduce, c.crowdedHost, c.crowdedHost}
+}
+
+// For returns the algorithm for a vector of some bytes among size members. Only two
+// combine strictly in order, so auto takes no other, and neither does a program's own function.
+func (c ReduceChoice) For(size, bytes int, inOrder bool) Reduce {
+	const worthSharing = 4096 // bytes, below which the messages of all to all cost more than they save
+	switch {
+	case c.Reduce != ReduceAuto && (!inOrder || c.Reduce == ReduceLinear || c.Reduce == ReduceOwners):
+		return c.Reduce
+	case c.takeTurns || size < 3 || bytes < max(worthSharing, size*LineSize):
+		return ReduceLinear
+	}
+	return ReduceOwners
+}
 
 func parse[A ~int](what string, names []string, s string) (A, error) {
 	if s == "" || s == Native {
@@ -108,6 +138,9 @@ func (s *Spec) checkAlgorithms() error {
 	if _, err := barrier.Parse(s.Barrier); err != nil {
 		return err
 	}
-	_, err := ParseBcast(s.Bcast)
+	if _, err := ParseBcast(s.Bcast); err != nil {
+		return err
+	}
+	_, err := s.ParseReduce(s.Reduce)
 	return err
 }

@@ -44,6 +44,7 @@ type Spec struct {
 	SharedSize int64         // bytes of off-chip shared memory
 	Barrier    string
 	Bcast      string
+	Reduce     string
 	BitFlags   bool // a flag is a bit, not a byte
 
 	Processes bool // each UE is a process

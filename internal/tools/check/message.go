@@ -15,6 +15,7 @@ const maxRequests = 1 << 14
 type traffic struct {
 	requests map[int64]request  // open, by number
 	sent     map[stream]message // the latest on each stream
+	tagged   map[uint32]message // not yet received, by number
 	current  *call              // the collective that it entered last
 }
 
@@ -36,19 +37,25 @@ type request struct {
 	peer  int32
 	size  int64
 	sends bool
+	tag   string // empty unless it is tagged
 }
 
 func (c *Checker) onRequest(r request) Access {
+	what := fmt.Sprintf("a receive of %d bytes from UE %d", r.size, r.peer)
 	switch {
 	case r.sends:
-		return c.at(r.step, "opens", fmt.Sprintf("a send of %d bytes to UE %d", r.size, r.peer))
+		what = fmt.Sprintf("a send of %d bytes to UE %d", r.size, r.peer)
 	case r.peer < 0:
-		return c.at(r.step, "opens", fmt.Sprintf("a receive of %d bytes from any UE", r.size))
+		what = fmt.Sprintf("a receive of %d bytes from any UE", r.size)
 	}
-	return c.at(r.step, "opens", fmt.Sprintf("a receive of %d bytes from UE %d", r.size, r.peer))
+	return c.at(r.step, "opens", what+r.tag)
 }
 
 func (c *Checker) send(u *ue, e *event.Event) {
+	if e.Queue == event.Tagged {
+		c.sendTagged(u, e)
+		return
+	}
 	if u.sent == nil {
 		u.sent = map[stream]message{}
 	}
@@ -57,6 +64,10 @@ func (c *Checker) send(u *ue, e *event.Event) {
 }
 
 func (c *Checker) receive(u *ue, e *event.Event) {
+	if e.Queue == event.Tagged {
+		c.receiveTagged(u, e)
+		return
+	}
 	sender, to := c.ues[e.Peer], stream{e.UE, e.Library}
 	m := sender.sent[to]
 	if m.underway == 0 {
@@ -79,7 +90,7 @@ func (c *Checker) openRequest(u *ue, e *event.Event) {
 		u.requests = map[int64]request{}
 	}
 	if len(u.requests) < maxRequests {
-		u.requests[e.Addr] = request{u.now, e.Peer, e.Size, c.texts.String(e.Text) == "send"}
+		u.requests[e.Addr] = request{u.now, e.Peer, e.Size, c.texts.String(e.Text) == "send", withTag(e)}
 	}
 }
 
@@ -102,7 +113,8 @@ func (c *Checker) leftRequests() {
 		for _, number := range slices.Sorted(maps.Keys(u.requests)) {
 			r := u.requests[number]
 			f := Finding{Kind: requestLeak, Explanation: "The UE ends without having learnt that this request is over. A request moves only during its UE's calls, so it may never have been."}
-			if m := u.sent[stream{peer: r.peer}]; r.sends && r.size > 0 && (m.underway > 0 || m.time < r.time) {
+			_, lost := u.tagged[uint32(number)]
+			if m := u.sent[stream{peer: r.peer}]; lost || r.tag == "" && r.sends && r.size > 0 && (m.underway > 0 || m.time < r.time) {
 				f = Finding{Kind: messageLeak, Explanation: fmt.Sprintf("The run ends, and UE %d has not received this message. Nothing buffers it, so it is lost.", r.peer)}
 			}
 			c.report(f, c.onRequest(r))
