@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -28,23 +29,49 @@ func randomPrograms(ue *rcce.UE) error {
 // TestSoak is short unless GORCCE_SOAK gives the number of operations that the UEs make between them.
 func TestSoak(t *testing.T) { inBothModes(t, "soak", 48) }
 
-func soak(ue *rcce.UE) error {
+func soak(ue *rcce.UE) error { return soakWith(ue, func() {}) }
+
+var errLeak = errors.New("the heap has grown")
+
+// soakWith runs each program twice, with plant in between. The first time makes
+// all the links and scratch memory that it needs, so the second must leave nothing behind.
+func soakWith(ue *rcce.UE, plant func()) error {
+	const noise = 32 << 10 // bytes: the runtime's own records of goroutines and timers
 	target, _ := strconv.Atoi(os.Getenv("GORCCE_SOAK"))
-	var settled uint64
 	for seed, done := uint64(0), 0; seed < 2 || done < target; seed++ {
 		done += ue.Size() * randomProgram(ue, seed, 20)
-		if seed%64 != 1 || (ue.Rank() != 0 && os.Getenv(envScenario) == "") {
+		if seed%64 != 1 {
 			continue
 		}
-		var memory runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&memory)
-		if seed <= 65 {
-			settled = memory.HeapAlloc
+		before := liveBytes(ue)
+		plant()
+		done += ue.Size() * randomProgram(ue, seed, 20)
+		if after := liveBytes(ue); after > before+noise {
+			return fmt.Errorf("seed %d: %w from %d to %d bytes", seed, errLeak, before, after)
 		}
-		equal("the heap has grown", memory.HeapAlloc > 2*settled+8<<20, false)
 	}
 	return nil
+}
+
+// liveBytes measures the heap while all UEs stand still. One UE of each process does.
+func liveBytes(ue *rcce.UE) uint64 {
+	var memory runtime.MemStats
+	if must(ue.World().Barrier()); ue.Rank() == 0 || os.Getenv(envScenario) != "" {
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+	}
+	must(ue.World().Barrier())
+	return memory.HeapAlloc
+}
+
+func TestTheSoakNoticesALeak(t *testing.T) {
+	leaked := make([][]byte, 48)
+	err := try(rcce.Config{UEs: 48}, func(ue *rcce.UE) error {
+		return soakWith(ue, func() { leaked[ue.Rank()] = make([]byte, 2<<10) })
+	})
+	if runtime.KeepAlive(leaked); !errors.Is(err, errLeak) {
+		t.Errorf("got %v", err)
+	}
 }
 
 // randomProgram makes the calls that a seed decides, and returns how many steps
@@ -63,7 +90,7 @@ func randomProgram(ue *rcce.UE, seed uint64, steps int) int {
 		switch p.random.IntN(12) {
 		case 0:
 			must(c.SetBarrier(barrierNames()[choice%8]))
-			must(c.SetBcast([]string{"auto", "linear", "binomial", "pipelined"}[choice%4]))
+			must(c.SetBcast([]string{"auto", "linear", "binomial", "pipelined", "flat", "scatter-allgather"}[choice%6]))
 		case 1, 2:
 			must(c.Barrier())
 		case 3:
