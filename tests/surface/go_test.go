@@ -12,9 +12,9 @@ import (
 	"testing"
 )
 
-func TestGoAPI(t *testing.T) {
+// compiledPackages returns an importer of the library, and the packages that programs may import.
+func compiledPackages(t *testing.T, files *token.FileSet) (imports types.Importer, public []string) {
 	compiled := map[string]string{}
-	var public []string
 	importable := regexp.MustCompile("^" + module + "(chip|mpb|flags|comm|rcce|gaspi|torus)(/|$)")
 	for _, line := range lines(output(t, "go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./rcce", "./gaspi/...", "./torus/...")) {
 		path, file, _ := strings.Cut(line, " ")
@@ -22,7 +22,11 @@ func TestGoAPI(t *testing.T) {
 			public = append(public, path)
 		}
 	}
-	imports := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
+	return importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) }), public
+}
+
+func TestGoAPI(t *testing.T) {
+	imports, public := compiledPackages(t, token.NewFileSet())
 	var api goAPI
 	for _, path := range public {
 		pkg, err := imports.Import(path)
