@@ -56,6 +56,7 @@ type Chip struct {
 	counters  Window
 	shared    *region.Extent
 	stamps    []timing.Time // under the virtual clock: when each pair of MPB bits last changed
+	spinners  spinners      // under -instrument
 
 	sites     siteCache
 	orderings orderings
@@ -120,6 +121,9 @@ func assemble(r *region.Region, s *spec.Spec, fresh bool) *Chip {
 	c.model = timing.New(r, *s.Timing, s.Mesh, s.Cores, s.ClockGHz)
 	if s.Sim {
 		c.stamps = region.Carve[timing.Time](r, s.UEs*c.stride*stampsPerByte)
+	}
+	if s.Instrument {
+		c.spinners = carveSpinners(r, s.UEs)
 	}
 	if s.Record {
 		c.log = event.NewLog(r)

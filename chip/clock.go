@@ -28,6 +28,9 @@ type clockState struct {
 
 // pauseProgram marks where the program's own code stops running.
 func (c *Core) pauseProgram() {
+	if c.work != nil {
+		c.pauseWork()
+	}
 	if c.clock.metered {
 		c.chargeHost()
 	}
@@ -35,6 +38,9 @@ func (c *Core) pauseProgram() {
 
 // resumeProgram marks where the program's own code runs again.
 func (c *Core) resumeProgram() {
+	if c.work != nil {
+		c.resumeWork()
+	}
 	if c.sim && c.chip.spec.ChargeHost > 0 && c.depth == 0 && !c.closed && !c.clock.metered {
 		runtime.LockOSThread() // the host counts CPU time by thread
 		c.clock.metered, c.clock.hostCPU = true, clock.ThreadCPU()

@@ -35,6 +35,7 @@ type Core struct {
 
 	unit  sched.Unit
 	clock clockState
+	work  *work // nil unless the program is instrumented
 }
 
 // Core is NewCore for a Go program that needs no hooks.
@@ -52,6 +53,7 @@ func (c *Chip) NewCore(rank int, hooks Hooks) *Core {
 // Begin starts the UE. Under the virtual clock it waits for the UE's first turn.
 func (c *Core) Begin() {
 	c.unit.Begin()
+	c.startWork()
 	if !c.sim {
 		c.Emit(event.Event{Kind: event.Start})
 	}
@@ -68,6 +70,9 @@ func (c *Core) Close() {
 		if s.Closing != nil {
 			s.Closing()
 		}
+	}
+	if c.work != nil {
+		c.reportLines()
 	}
 	c.site = 0
 	c.Emit(event.Event{Kind: event.Exit})

@@ -49,7 +49,11 @@ func (c *Core) OpenWindow(owner int, extent region.Extent, lend bool) (*Window, 
 	if err != nil {
 		return nil, c.Errorf(fault.Malloc, "%v", err)
 	}
-	return &Window{Owner: owner, Extent: extent, Bytes: mem}, nil
+	w := &Window{Owner: owner, Extent: extent, Bytes: mem}
+	if lend {
+		c.lendWindow(w)
+	}
+	return w, nil
 }
 
 // CloseWindow unmaps a window. If this UE owns it, its memory returns to the host.
@@ -60,6 +64,7 @@ func (c *Core) CloseWindow(w *Window) error {
 			return err
 		}
 	}
+	c.recall(w)
 	w.Bytes = nil
 	return c.chip.region.Unmap(w.Extent)
 }

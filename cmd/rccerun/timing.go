@@ -17,6 +17,7 @@ type timingOptions struct{ timingFile string }
 func (c *command) defineTimingFlags() {
 	f := c.flags
 	f.Func("timing", "take the chip's clocks and costs from `FILE`; implies -sim", into(&c.timingFile, parseName))
+	f.BoolVar(&c.job.Spec.Instrument, "instrument", false, "count the program's own work, and see its loads and stores; build C with rccecc -instrument; implies -sim")
 	f.Func("charge-host", "charge `SCALE` times the program's host CPU time as virtual time, which ends repeatability; implies -sim", into(&c.job.Spec.ChargeHost, parseScale))
 }
 

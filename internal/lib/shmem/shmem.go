@@ -61,6 +61,9 @@ func (p *Pool) open() (err error) {
 			p.mem, err = r.Map(extent, true)
 		}
 	}
+	if err == nil && p.cache == nil { // else the program has a copy, which is cached as private memory is
+		p.core.LendPool(p.mem)
+	}
 	return err
 }
 
