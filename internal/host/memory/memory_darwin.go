@@ -15,8 +15,12 @@ func NewFile() (*os.File, error) {
 	return f, os.Remove(f.Name())
 }
 
-// Discard does nothing on macOS: the pages go back when the run ends.
-func Discard(*os.File, int64, int64) error { return nil }
+// Discard gives a stretch's memory back to the host, if the file system can punch
+// holes, as APFS can. Otherwise the pages go back when the run ends.
+func Discard(f *os.File, offset, size int64) error {
+	_ = unix.FcntlFstore(f.Fd(), unix.F_PUNCHHOLE, &unix.Fstore_t{Offset: offset, Length: size}) // it starts as fpunchhole_t does
+	return nil
+}
 
 // Total returns the bytes of memory that the host has.
 func Total() (int64, error) {

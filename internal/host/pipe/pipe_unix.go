@@ -39,9 +39,18 @@ func Holding(a, b End) bool {
 	polled := [2]unix.PollFd{{Fd: int32(a), Events: unix.POLLIN}, {Fd: int32(b), Events: unix.POLLIN}}
 	for {
 		if _, err := unix.Poll(polled[:], 0); !errors.Is(err, unix.EINTR) {
-			return err == nil && (polled[0].Revents|polled[1].Revents)&unix.POLLIN != 0
+			return err == nil && (holds(polled[0]) || holds(polled[1]))
 		}
 	}
+}
+
+// holds does not trust POLLIN alone, which macOS also sets for a dry pipe.
+func holds(polled unix.PollFd) bool {
+	if polled.Revents&unix.POLLIN == 0 {
+		return false
+	}
+	bytes, err := unix.IoctlGetInt(int(polled.Fd), fionread)
+	return err == nil && bytes > 0
 }
 
 // Unread reports whether a write has failed because the reader has left.
