@@ -20,31 +20,33 @@ const (
 
 // narrower moves the UEs between one CPU and all of them.
 type narrower struct {
-	awaitWaits func()
+	awaitWaits func() bool
 	pace       func() float64
 	setCPUs    func(n int) (before int)
 	patience   int // how many spans in a row must be brisk before the next try
 }
 
-// Narrow adjusts GOMAXPROCS for ever, unless the user has set it. That affects
-// the whole process, so it is only for one that exists to host UEs. awaitWaits
-// blocks until they have made way for each other some more. pace sleeps for a span,
-// and returns how often per second they did so meanwhile.
-func Narrow(awaitWaits func(), pace func(span time.Duration) float64) {
+// Narrow adjusts GOMAXPROCS, unless the user has set the variable. That affects
+// the whole process, so it is only for one that does nothing but host UEs. Its
+// arguments are the methods of a pace.Meter, and it returns when that is closed.
+func Narrow(awaitWaits func() bool, pace func(span time.Duration) float64) {
 	if os.Getenv("GOMAXPROCS") != "" {
 		return
 	}
 	n := narrower{awaitWaits: awaitWaits, pace: func() float64 { return pace(paceSpan) }, setCPUs: runtime.GOMAXPROCS}
-	for {
-		n.try()
+	for more := true; more; {
+		more = n.try()
 	}
 }
 
-// try waits for a brisk pace, and then uses one CPU for as long as that keeps it up.
-func (n *narrower) try() {
+// try waits for a brisk pace, and then uses one CPU for as long as that keeps it
+// up. It reports false if the UEs have ended first.
+func (n *narrower) try() bool {
 	var wide float64
 	for brisk := 0; brisk <= n.patience; {
-		n.awaitWaits()
+		if !n.awaitWaits() {
+			return false
+		}
 		if wide = n.pace(); wide >= briskPace {
 			brisk++
 		} else {
@@ -63,4 +65,5 @@ func (n *narrower) try() {
 	if n.patience = 2*n.patience + 1; spans >= paidOff {
 		n.patience = 0
 	}
+	return true
 }

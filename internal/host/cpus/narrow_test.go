@@ -16,7 +16,7 @@ func TestOneCPUIsKeptOnlyWhileItIsFaster(t *testing.T) {
 	)
 	cpus, used := 8, ""
 	n := narrower{
-		awaitWaits: func() {},
+		awaitWaits: func() bool { return true },
 		pace: func() float64 {
 			used += string(rune('0' + cpus))
 			return paces[len(used)-1]
