@@ -29,6 +29,7 @@ type Config struct {
 	BitFlags   bool          // -bit-flags
 	Barrier    string        // -barrier; default $RCCE_BARRIER, or auto
 	Bcast      string        // -bcast
+	Reduce     string        // -reduce
 	KeepGoing  bool          // -keep-going
 
 	Sim        bool          // -sim
@@ -88,7 +89,7 @@ func (c *Config) job(app func(*UE) error) (j job.Job, err error) {
 	j = job.Job{
 		Spec: spec.Spec{
 			UEs: c.UEs, Mesh: c.Mesh, Cores: c.Cores, MPBSize: c.MPBSize, SharedSize: c.SharedSize,
-			BitFlags: c.BitFlags, Barrier: c.Barrier, Bcast: c.Bcast, KeepGoing: c.KeepGoing,
+			BitFlags: c.BitFlags, Barrier: c.Barrier, Bcast: c.Bcast, Reduce: c.Reduce, KeepGoing: c.KeepGoing,
 			Sim: c.Sim, ClockGHz: c.ClockGHz, ChargeHost: c.ChargeHost, Watchdog: c.Watchdog,
 			Check: c.Check, Seed: c.Seed, NonCoherent: c.NonCoherent,
 		},
