@@ -1,6 +1,8 @@
 package rcce
 
 import (
+	"time"
+
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
 	"github.com/gorcce/gorcce/internal/lib/unit"
@@ -49,6 +51,10 @@ func (ue *UE) Wtime() float64 { return ue.core().Wtime() }
 // Compute advances the virtual clock by cycles at the core's present frequency.
 // On the native clock it does nothing.
 func (ue *UE) Compute(cycles int64) { ue.core().Compute(cycles) }
+
+// Sleep waits for d, on the virtual clock if there is one. There it takes no real
+// time, and the other UEs run meanwhile, which they cannot during time.Sleep.
+func (ue *UE) Sleep(d time.Duration) error { return unit.Sleep(ue.core(), d) }
 
 // Failed returns the ranks of the UEs that have died. Others outlive them only
 // under -keep-going.
