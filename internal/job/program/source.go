@@ -138,6 +138,8 @@ func buildError(name, complaint string, err error) error {
 	case strings.Contains(complaint, "no required module provides package "+modulePath+"/rcce;"):
 		return fmt.Errorf("%s is built in a module that does not require gorcce; to add it:\n\tgo mod edit -replace %s=%q && go mod tidy",
 			name, modulePath, cmp.Or(installedModule(), "/path/to/clone"))
+	case strings.Contains(complaint, modulePath+"/rcce/_probe"):
+		return fmt.Errorf("%s is built with a gorcce that is too old for -instrument: require this rccerun's, and vendor it again if you did before", name)
 	case complaint != "":
 		return fmt.Errorf("%s does not compile:\n%s", name, complaint)
 	}

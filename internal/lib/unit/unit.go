@@ -26,6 +26,9 @@ type Unit struct {
 
 // New builds the layers on a core. It sends nothing and waits for nobody.
 func New(core *chip.Core) *Unit {
+	if Meter != nil && core.CPU() != nil {
+		Meter(core)
+	}
 	heap := mpb.NewHeap(core)
 	return &Unit{
 		core: core, heap: heap, flags: flags.NewPool(core, heap),

@@ -81,7 +81,11 @@ func (r *rewriter) call(call *ast.CallExpr) {
 				}
 			}
 			for _, e := range rest {
-				r.expr(e)
+				if r.isDeadline(e, path, name) {
+					r.wrap(e, probe+".OnHost(", func() { r.expr(e) }, ")")
+				} else {
+					r.expr(e)
+				}
 			}
 		}, all...)
 	})

@@ -125,11 +125,12 @@ func (p *program) wants(pkg *goPackage) bool {
 		return folder == "examples" || folder == "course" || strings.Contains(pkg.ImportPath, "/testdata/")
 	}
 	m := pkg.Module
-	if m == nil || m.Version == "" {
+	if m == nil {
 		return true
 	}
-	generics := version.Compare("go"+m.GoVersion, "go1.21") >= 0 // as the probes need them
-	return m.Replace != nil && m.Replace.Version == "" && generics && !strings.HasPrefix(m.Path, "golang.org/x/")
+	downloaded := m.Dir != "" && cmp.Or(m.Replace, m).Version != "" // a vendored module has no Dir
+	underProbes := strings.HasPrefix(m.Path, "golang.org/x/") || m.Path == "github.com/edsrzf/mmap-go"
+	return !downloaded && !underProbes && version.Compare("go"+m.GoVersion, "go1.21") >= 0 // the probes are generic
 }
 
 func (p *program) instrument(pkg *goPackage) error {

@@ -73,6 +73,12 @@ func (r *rewriter) sleepOnTimer(s *ast.ExprStmt) bool {
 	return true
 }
 
+// isDeadline reports whether an argument of a call is a time that the host's timers will wait for.
+func (r *rewriter) isDeadline(argument ast.Expr, path, name string) bool {
+	return slices.Contains([]string{"context", "net", "os"}, path) && strings.Contains(name, "Deadline") &&
+		types.TypeString(r.info.TypeOf(argument), nil) == "time.Time"
+}
+
 // adapt makes a file of one of Go's own packages fit to be built as a copy: it
 // imports nothing internal, and its interfaces are those of the original.
 func (r *rewriter) adapt() (imports string) {

@@ -101,10 +101,11 @@ func (r *rewriter) idles(s *ast.ForStmt) bool {
 		case *ast.CallExpr:
 			path, name := r.calleeName(n)
 			idle = idle && (r.isPure(n) || path == "runtime" && name == "Gosched" || path == "sync/atomic" && strings.HasPrefix(name, "Load"))
-		case *ast.UnaryExpr:
-			idle = idle && n.Op != token.ARROW
-		case *ast.SendStmt, *ast.FuncLit:
+		case *ast.FuncLit:
 			idle = false
+		case ast.Expr:
+			_, channel := r.underlying(n).(*types.Chan)
+			idle = idle && !channel
 		}
 	}
 	return idle

@@ -1,0 +1,175 @@
+package instrument_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gorcce/gorcce/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+// usesTools skips a test that only starts programs, which the race detector does not follow.
+func usesTools(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it builds programs")
+	}
+	t.Parallel()
+}
+
+// work runs a part of testdata/work under -instrument.
+func work(t testing.TB, flags string, args ...string) testkit.Result {
+	t.Helper()
+	return testkit.Run(t, append(append(strings.Fields("-instrument "+flags), testkit.InstrumentGo(t, "./testdata/work")), args...)...)
+}
+
+// figure returns the number that follows a word in a run's output.
+func figure(t testing.TB, r testkit.Result, word string) float64 {
+	t.Helper()
+	found := regexp.MustCompile(`\b` + word + ` (\S+)`).FindStringSubmatch(r.Expect(t, 0, word).Stdout)
+	value, err := strconv.ParseFloat(found[1], 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestAProgramKeepsItsMeaningAndItsLines(t *testing.T) {
+	usesTools(t)
+	want := testkit.Run(t, "-nue", "1", "./testdata/meaning").Expect(t, 0, "[{1} {2} {3} {5}]").Stdout
+	probed := testkit.InstrumentGo(t, "./testdata/meaning")
+	for _, flags := range []string{"-instrument", "-instrument -check -mode goroutine", "-sim", ""} {
+		if got := testkit.Run(t, strings.Fields("-nue 1 "+flags+" "+probed)...).Expect(t, 0); got.Stdout != want {
+			t.Errorf("with %q: %v\nwant:\n%s", flags, got, want)
+		}
+	}
+}
+
+func TestALoadCostsWhatItDoesOnTheChip(t *testing.T) {
+	usesTools(t)
+	// 18 cycles for L2, and 40 + 8 mesh cycles + 46 of the DRAM's, are from Sivaramakrishnan, Ziarek and Jagannathan.
+	for size, want := range map[string]float64{"8192": 2, "65536": 20, "4000000": 100} {
+		if got := figure(t, work(t, "-nue 1", "chase", size), "load"); got < 0.75*want || got > 1.25*want {
+			t.Errorf("in %s bytes a load takes %v cycles, want about %v", size, got, want)
+		}
+	}
+}
+
+func TestEachKindOfWorkHasItsPrice(t *testing.T) {
+	usesTools(t)
+	run := work(t, "-nue 1", "steps")
+	add := figure(t, run, "add")
+	for _, test := range []struct {
+		name      string
+		low, high float64 // cycles
+	}{
+		{"add", 5, 15},
+		{"divide", add + 30, add + 39}, {"sqrt", add + 60, add + 70}, {"sin", add + 65, add + 130}, // as in Agner Fog's table
+		{"copy", 1024, 1100}, {"append", 1024, 1100}, // a cycle for each 4 bytes
+		{"map512", 30, 100}, {"map102400", 130, 300}, // the second misses L2
+		{"slices", 9 * 5, 9 * 20}, {"sort", 9 * 5, 9 * 20}, // for each key there are about log₂ 512 comparisons
+		{"rows", 20, 40}, {"columns", 80, 120}, // one load in four misses, or each
+	} {
+		if got := figure(t, run, test.name); got < test.low || got > test.high {
+			t.Errorf("%s takes %v cycles, want %v to %v", test.name, got, test.low, test.high)
+		}
+	}
+}
+
+func TestAMatrixProductSpeedsUp(t *testing.T) {
+	usesTools(t)
+	const n = 144
+	one, all := work(t, "-nue 1", "product", fmt.Sprint(n)), work(t, "-nue 48 -mode goroutine", "product", fmt.Sprint(n))
+	// A multiplication, an addition, two loads, and at worst two misses of L2.
+	if cycles := figure(t, one, "seconds") * 533e6 / (n * n * n); cycles < 8 || cycles > 200 {
+		t.Errorf("a step takes %v cycles", cycles)
+	}
+	// Each UE has to fill its own caches, and twelve share a memory controller.
+	if speedUp := figure(t, one, "seconds") / figure(t, all, "seconds"); speedUp < 12 || speedUp > 48 {
+		t.Errorf("48 UEs are %v times as fast as one", speedUp)
+	}
+}
+
+func TestARunRepeatsWhateverTheCollectorDoes(t *testing.T) {
+	usesTools(t)
+	want := work(t, "-nue 3", "litter").Expect(t, 0, "virtual time")
+	for _, setting := range []string{"GOGC=1", "GOGC=off", "GOMAXPROCS=1"} {
+		for _, mode := range []string{"process", "goroutine"} {
+			cmd := testkit.Command(t, testkit.Tool(t, "rccerun"), "-nue", "3", "-instrument", "-mode", mode, testkit.InstrumentGo(t, "./testdata/work"), "litter")
+			cmd.Env = append(cmd.Environ(), setting)
+			if got := testkit.Exec(t, cmd); got != want {
+				t.Errorf("%s, %s: %v\nwant: %v", setting, mode, got, want)
+			}
+		}
+	}
+}
+
+func TestInBothModes(t *testing.T) {
+	usesTools(t)
+	for _, mode := range []string{"process", "goroutine"} {
+		flags := "-nue 2 -mode " + mode
+		work(t, flags, "clock").Expect(t, 0, "UE 1 1h1m1.001s 2010\nUE 0 2h1m1.001s 2010\n")
+		work(t, flags, "spin").Expect(t, 0, "released at 2h0m0.001s true")
+		work(t, flags, "spin", "1").Expect(t, 3, "deadlock", "main.go:")
+		work(t, flags+" -watchdog 5s", "mutex").Expect(t, 0)
+		work(t, flags, "helper").Expect(t, 0, "0 has 0", "1 has 1")
+	}
+}
+
+func TestAUsersModuleIsBuiltWithItsPackages(t *testing.T) {
+	usesTools(t)
+	dir := filepath.Join(t.TempDir(), "a folder")
+	library := filepath.Join(testkit.Prefix(t), "lib", "rcce-go")
+	sums, err := os.ReadFile(filepath.Join(library, "go.sum"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	write := func(name, text string) {
+		t.Helper()
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("go.sum", string(sums))
+	write("go.mod", fmt.Sprintf("module user\ngo 1.26.0\nrequire github.com/gorcce/gorcce v0.0.0\nreplace github.com/gorcce/gorcce => %q\n", library))
+	write("kernel/kernel.go", "\uFEFFpackage kernel // as Windows saves it\r\nfunc Run(x float64) float64 {\r\nfor range 533000 { x /= 3 }\r\nreturn x\r\n}")
+	write("main.go", `package main
+import ("fmt"; "user/kernel"; "github.com/gorcce/gorcce/rcce")
+func main() { rcce.Main(func(ue *rcce.UE) error { kernel.Run(1); fmt.Printf("%.2f s\n", ue.Wtime()); return nil }) }`)
+	run := func(name string, args ...string) testkit.Result {
+		cmd := testkit.Command(t, name, args...)
+		cmd.Dir = dir
+		return testkit.Exec(t, cmd)
+	}
+	goTool, _ := exec.LookPath("go")
+	run(goTool, "list", "-mod=mod", "-deps", ".").Expect(t, 0)
+	run(testkit.Tool(t, "rccerun"), "-nue", "1", "-instrument", ".").Expect(t, 0, "0.04 s")
+	write("kernel/kernel.go", "package kernel\n\nvar x int = \"\"\n")
+	run(testkit.Tool(t, "rccerun"), "-nue", "1", "-instrument", ".").Expect(t, 2, "does not compile", "kernel.go:3:13")
+}
+
+// BenchmarkSlowdown reports how many times longer the host takes over a program under -instrument.
+func BenchmarkSlowdown(b *testing.B) {
+	plain := testkit.CompileGo(b, "./testdata/work")
+	for _, args := range [][]string{{"product", "384"}, {"stencil", "512"}, {"sorting", "1000000"}} {
+		b.Run(args[0], func(b *testing.B) {
+			work(b, "-nue 1", "mutex")
+			probed, native := testkit.Alternate(max(b.N, 3), 1,
+				func() { work(b, "-nue 1", args...).Expect(b, 0) },
+				func() { testkit.Run(b, append([]string{"-nue", "1", plain}, args...)...).Expect(b, 0) })
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(probed/native, "times")
+		})
+	}
+}

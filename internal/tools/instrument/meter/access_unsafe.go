@@ -1,0 +1,218 @@
+package meter
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/space"
+)
+
+// The pointers in this file are only compared and measured. None is followed, and
+// none is kept, so a probe moves no variable from the stack to the heap.
+
+// word is the most that one instruction loads or stores.
+const word = 8
+
+// Load comes just before the program reads size bytes at p. It is Touch, with a
+// short cut for most loads: a word of the object that the site read last.
+func (u *UE) Load(site int, p unsafe.Pointer, size uintptr) {
+	if !u.knows(site) {
+		return
+	}
+	a := &u.accounts[site]
+	if size-1 >= uintptr(a.quick) {
+		u.Touch(site, p, size)
+	} else if address, right := a.last.Find(p); !right {
+		u.loadElsewhere(site, p, size)
+	} else if at := u.execute(a); !u.cpu.IsNewest(address) {
+		u.cpu.Load(at, address)
+	}
+}
+
+func (u *UE) loadElsewhere(site int, p unsafe.Pointer, size uintptr) {
+	a := &u.accounts[site]
+	if address, private := u.memory.Of(p, &a.last); private {
+		u.cpu.Load(u.execute(a), address)
+	} else {
+		u.touchShared(u.execute(a), uintptr(p), size, a.manner)
+	}
+}
+
+// Store is the same for a write.
+func (u *UE) Store(site int, p unsafe.Pointer, size uintptr) {
+	if !u.knows(site) {
+		return
+	}
+	a := &u.accounts[site]
+	if address, right := a.last.Find(p); right && size-1 < uintptr(a.quick) {
+		u.cpu.Store(u.execute(a), address)
+	} else {
+		u.Touch(site, p, size)
+	}
+}
+
+// Touch comes just before any access, whose manner the site gives.
+func (u *UE) Touch(site int, p unsafe.Pointer, size uintptr) {
+	if !u.knows(site) || size == 0 {
+		return
+	}
+	a := &u.accounts[site]
+	at, manner := u.execute(a), a.manner
+	if address, private := u.locate(site, at, p, size, manner); private {
+		u.watches = u.watches || manner&cpu.Locked != 0
+		if a.header {
+			size = word
+		}
+		u.words(at, address, size, manner)
+	}
+}
+
+// locate returns the address of private memory. Of shared memory it accounts for the access.
+func (u *UE) locate(site int, at *cpu.Line, p unsafe.Pointer, size uintptr, manner cpu.Access) (_ cpu.Address, private bool) {
+	a := &u.accounts[site]
+	address, private := a.last.Find(p)
+	if !private {
+		address, private = u.memory.Of(p, &a.last)
+	}
+	switch {
+	case !private:
+		u.touchShared(at, uintptr(p), size, manner)
+	case a.watched && !u.memory.OnStack(p):
+		u.sharing.note(u, site, uintptr(p), size, manner)
+	}
+	return address, private
+}
+
+func (u *UE) touchShared(at *cpu.Line, host, size uintptr, manner cpu.Access) {
+	u.useCore(func() error { return u.core.Touch(at, host, int(size), manner) })
+}
+
+// words moves a value of any size. Its site has paid for the first word.
+func (u *UE) words(at *cpu.Line, address cpu.Address, size uintptr, manner cpu.Access) {
+	u.cpu.Execute(at, int64((size-1)/word)*int64(u.cpu.Costs[cpu.Load]))
+	for ; ; address, size = address+word, size-word {
+		if manner&cpu.Reads != 0 {
+			u.cpu.Load(at, address)
+		}
+		if manner&cpu.Writes != 0 {
+			u.cpu.Store(at, address)
+		}
+		if size <= word {
+			return
+		}
+	}
+}
+
+func (u *UE) isShared(host uintptr) bool {
+	return slices.ContainsFunc(u.core.SharedSpans(), func(s cpu.Span) bool { return s.Holds(host) })
+}
+
+// addressOf finds a message's buffer for the library.
+func (u *UE) addressOf(buffer []byte) (_ cpu.Address, known bool) {
+	if len(buffer) == 0 || space.Current() != u.goroutine {
+		return 0, false
+	}
+	return u.memory.Of(unsafe.Pointer(&buffer[0]), new(space.Extent))
+}
+
+// Copy comes just before the program copies size bytes. A nil from stands for
+// zeros, or for what is not in memory that the model follows.
+func (u *UE) Copy(site int, to, from unsafe.Pointer, size uintptr) {
+	if !u.knows(site) {
+		return
+	}
+	at := u.execute(&u.accounts[site])
+	if size == 0 {
+		return
+	}
+	var source cpu.Address
+	reads := from != nil
+	if reads {
+		source, reads = u.locate(site, at, from, size, cpu.Reads)
+	}
+	switch target, writes := u.locate(site, at, to, size, cpu.Writes); {
+	case reads && writes:
+		u.cpu.Copy(at, target, source, int(size))
+	case reads:
+		u.cpu.Scan(at, source, int(size))
+	case writes:
+		u.cpu.Fill(at, target, int(size))
+	}
+}
+
+// Cursor follows a range loop through a slice.
+type Cursor struct {
+	address cpu.Address // of the next element
+	host    uintptr     // the same, if it is in shared memory, which never moves
+	size    uintptr
+}
+
+// Range starts a loop over count elements of a size, the first at p.
+func (u *UE) Range(site int, c *Cursor, p unsafe.Pointer, size uintptr, count int) {
+	if *c = (Cursor{}); !u.knows(site) || size == 0 || count == 0 {
+		return
+	}
+	a := &u.accounts[site]
+	address, private := u.memory.Of(p, &a.last)
+	if *c = (Cursor{address: address, size: size}); !private {
+		c.host = uintptr(p)
+	} else if a.watched && !u.memory.OnStack(p) {
+		u.sharing.note(u, site, uintptr(p), size*uintptr(count), cpu.Reads)
+	}
+}
+
+// Next accounts for the load of the loop's next element.
+func (u *UE) Next(site int, c *Cursor) {
+	if c.size == 0 {
+		return
+	}
+	switch at := u.execute(&u.accounts[site]); {
+	case c.host != 0:
+		u.touchShared(at, c.host, c.size, cpu.Reads)
+		c.host += c.size
+	case c.size <= word:
+		u.cpu.Load(at, c.address)
+	default:
+		u.words(at, c.address, c.size, cpu.Reads)
+	}
+	c.address += cpu.Address(c.size)
+}
+
+// Map comes before the program uses a map with count entries of a size. Go seeds
+// each map's hash at random, so the model picks a slot of its own: any, with equal
+// chance, in a table of the size that Go's would have.
+func (u *UE) Map(site int, header unsafe.Pointer, size uintptr, count int) {
+	if !u.knows(site) {
+		return
+	}
+	at, manner := u.execute(&u.accounts[site]), sites[site].Manner
+	if header == nil {
+		return
+	}
+	const tables, spread, golden = 0x1000_0000, 0x2000_0000, 0x9E3779B1 // between the variables and the heap
+	identity, _ := u.locate(site, at, header, 1, manner)
+	u.picks += golden
+	slot := uintptr(u.picks) >> (32 - min(bits.Len(uint(count*8/7)), 32))
+	address := tables + (identity/word*golden&^(cpu.LineSize-1)+cpu.Address(slot*size))%spread
+	u.words(at, address&^(word-1), max(size, 1), manner|cpu.Reads)
+}
+
+// LetGo lets the collector have whatever the program no longer reaches.
+func (u *UE) LetGo() {
+	if u != nil {
+		u.memory.LetGo()
+	}
+}
+
+// Place returns a number for a pointer that is the same in every run.
+func (u *UE) Place(p unsafe.Pointer) uint64 {
+	if p == nil {
+		return 0
+	}
+	if address, private := u.memory.Of(p, new(space.Extent)); private {
+		return uint64(address)
+	}
+	return uint64(uintptr(p)) // shared memory keeps its order wherever it is mapped
+}

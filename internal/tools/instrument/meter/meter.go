@@ -1,0 +1,242 @@
+// Package meter is what the probes in an instrumented Go program report to. It
+// finds the UE that is running, and drives the model of its core.
+//
+// Every method of UE may be called on nil, and then does nothing: that is the
+// program before its UEs start, another goroutine, or a run without -instrument.
+//
+// Probes cannot be handed a context, so this package has variables. Only an
+// instrumented program links it.
+package meter
+
+import (
+	"maps"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/space"
+	"github.com/gorcce/gorcce/internal/lib/unit"
+)
+
+// Site is a probe's place in the program.
+type Site struct {
+	Line     string     // "file:line"; empty in Go's own packages, which work for their caller
+	Mix      cpu.Mix    // the instructions that run each time it is passed
+	Manner   cpu.Access // of a load or a store
+	Header   bool       // that is of a slice, a string or an interface: on the SCC's 32 bits, about a word
+	Variable string     // the package variable through which that reaches memory, if any
+}
+
+var (
+	sites []Site // by number; complete before main starts
+
+	ues    atomic.Pointer[map[*space.Goroutine]*UE] // replaced, never changed
+	latest atomic.Pointer[UE]                       // to have asked, which saves the look-up
+	mu     sync.Mutex                               // for changing ues
+)
+
+func init() { unit.Meter = begin }
+
+// Register describes the sites from number first on.
+func Register(first int, more []Site) {
+	sites = append(sites, make([]Site, max(first+len(more)-len(sites), 0))...)
+	copy(sites[first:], more)
+}
+
+// UE is the meter of one UE. Only the UE's own goroutine is given it.
+type UE struct {
+	cpu      *cpu.Core
+	memory   *space.Map
+	accounts []account // by site
+	caller   *cpu.Line // the last to have called one of Go's packages
+	sharing  *sharing  // nil unless package variables are being checked
+
+	core      *chip.Core
+	goroutine *space.Goroutine
+	// library is held while the core is in use: by a library call, which another
+	// of the UE's goroutines may be making, or by the meter.
+	library sync.Mutex
+	locks   int  // mutexes that the program holds
+	patient int  // the times that the core may yet be found due before it is settled
+	watches bool // the program has looked atomically at memory of its own
+	picks   uint32
+}
+
+// account is what a UE keeps for a site.
+type account struct {
+	line    *cpu.Line
+	cycles  int32
+	last    space.Extent // that it has used
+	manner  cpu.Access
+	header  bool
+	quick   uint8 // the most bytes of an access that needs no more than the caches
+	watched bool  // its accesses go to the check of package variables
+}
+
+// begin starts to meter the UE that calls it.
+func begin(core *chip.Core) {
+	u := &UE{core: core, cpu: core.CPU(), goroutine: space.Current(), accounts: make([]account, len(sites))}
+	u.memory, u.caller = space.New(u.isShared, u.forget), u.cpu.Line("")
+	if s := core.Spec(); s.Check && !s.Processes {
+		u.sharing = sharingOn(core.Chip())
+	}
+	for i, s := range sites {
+		a := &u.accounts[i]
+		a.cycles, a.watched = int32(u.cpu.Costs.Of(s.Mix)), u.sharing != nil && s.Variable != ""
+		a.manner, a.header = s.Manner, s.Header
+		switch {
+		case a.watched:
+		case a.header:
+			a.quick = 3 * word
+		default:
+			a.quick = word
+		}
+		if s.Line != "" {
+			a.line = u.cpu.Line(s.Line)
+		}
+	}
+	u.cpu.Program = cpu.Program{Pause: u.library.Lock, Resume: u.library.Unlock, Address: u.addressOf}
+	change(func(all map[*space.Goroutine]*UE) { all[u.goroutine] = u })
+	core.Subscribe(chip.Subscriber{Closing: u.end})
+}
+
+func (u *UE) end() {
+	change(func(all map[*space.Goroutine]*UE) { delete(all, u.goroutine) })
+	latest.CompareAndSwap(u, nil)
+	u.publishTime()
+}
+
+func (u *UE) forget() {
+	for i := range u.accounts {
+		u.accounts[i].last = space.Extent{}
+	}
+}
+
+func change(edit func(map[*space.Goroutine]*UE)) {
+	mu.Lock()
+	defer mu.Unlock()
+	all := map[*space.Goroutine]*UE{}
+	if old := ues.Load(); old != nil {
+		maps.Copy(all, *old)
+	}
+	edit(all)
+	ues.Store(&all)
+}
+
+// Here returns the UE whose goroutine calls it, or nil.
+func Here() *UE {
+	if u := latest.Load(); u != nil && u.goroutine == space.Current() {
+		return u
+	}
+	all := ues.Load()
+	if all == nil {
+		return nil
+	}
+	u := (*all)[space.Current()]
+	if u != nil {
+		latest.Store(u)
+	} else if len(*all) > 0 && !strangers.Load() {
+		strangers.Store(true)
+	}
+	return u
+}
+
+// strangers says that instrumented code has run beside the UEs, on another goroutine.
+var strangers atomic.Bool
+
+// knows reports whether u is a UE that has an account for a site. It lacks one only
+// if the program has started it while its packages were still being initialised.
+func (u *UE) knows(site int) bool { return u != nil && uint(site) < uint(len(u.accounts)) }
+
+// execute charges for a site's instructions, and returns the line that has paid.
+func (u *UE) execute(a *account) *cpu.Line {
+	at := a.line
+	if at == nil {
+		at = u.caller
+	}
+	u.cpu.Execute(at, int64(a.cycles))
+	return at
+}
+
+// Work charges for a site's instructions. It is true, so as to fit into a condition.
+func (u *UE) Work(site int) bool {
+	if u.knows(site) {
+		if u.execute(&u.accounts[site]); u.cpu.Due() {
+			u.settle()
+		}
+	}
+	return true
+}
+
+// Calling is Work for a line that calls slices, sort or the like, and pays for them.
+func (u *UE) Calling(site int) bool {
+	if u.knows(site) {
+		u.caller = u.accounts[site].line
+	}
+	return u.Work(site)
+}
+
+// settle lets the other UEs catch up. It does not while the program holds a mutex:
+// a goroutine UE that wanted it too would block, with the turn in its hands.
+func (u *UE) settle() {
+	const patience = 1 << 12
+	switch {
+	case u.locks > 0:
+	case u.patient > 0:
+		u.patient--
+	case mayHoldAMutex() || !u.useCore(u.core.Settle):
+		u.patient = patience
+	}
+}
+
+// mayHoldAMutex reports whether the program has been called back by one of the
+// packages that do so with a mutex held, as sync.Once does.
+func mayHoldAMutex() bool {
+	var callers [64]uintptr
+	for _, pc := range callers[:runtime.Callers(0, callers[:])] {
+		name := runtime.FuncForPC(pc - 1).Name()
+		if strings.HasPrefix(name, "sync.(*Once)") || strings.HasPrefix(name, "log.") || strings.HasPrefix(name, "log/") {
+			return true
+		}
+	}
+	return false
+}
+
+// useCore calls f, unless the UE is in a library call. If the run has ended, the
+// program learns that from its next call.
+func (u *UE) useCore(f func() error) bool {
+	if !u.library.TryLock() {
+		return false
+	}
+	defer u.library.Unlock()
+	return f() == nil
+}
+
+// Locked notes that the program has taken a mutex.
+func (u *UE) Locked() {
+	if u != nil {
+		u.locks++
+	}
+}
+
+// Unlocked notes that it has released one.
+func (u *UE) Unlocked() {
+	if u != nil {
+		u.locks = max(u.locks-1, 0)
+	}
+}
+
+// Idle ends a turn of a loop that changes nothing. The UE sleeps until the shared
+// memory that it has read is different.
+func (u *UE) Idle() {
+	if u == nil {
+		return
+	}
+	if !u.watches {
+		u.useCore(u.core.Spin)
+	}
+	u.watches = false
+}

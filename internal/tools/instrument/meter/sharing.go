@@ -1,0 +1,89 @@
+package meter
+
+import (
+	"runtime"
+	"sync"
+	"weak"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/space"
+)
+
+// Goroutine UEs have one copy of each package variable, where the chip would give
+// each its own. This file tells the checker when that makes a difference: when one
+// UE writes a byte that another uses, in the variable or in what it leads to.
+
+const (
+	maxWatched = 1 << 20 // bytes of all variables
+	maxRange   = 1 << 10 // bytes of one access
+)
+
+var sharings sync.Map // from a weak pointer to a chip, to its *sharing
+
+func sharingOn(c *chip.Chip) *sharing {
+	s, known := sharings.LoadOrStore(weak.Make(c), &sharing{bytes: map[space.Byte]users{}, told: map[string]bool{}})
+	if !known {
+		runtime.AddCleanup(c, sharings.Delete, any(weak.Make(c)))
+	}
+	return s.(*sharing)
+}
+
+type sharing struct {
+	mu    sync.Mutex
+	bytes map[space.Byte]users
+	told  map[string]bool // by variable
+}
+
+// users is who has used a byte: the first to write it, and the first two UEs to read it.
+type users struct{ writer, reader, otherReader user }
+
+type user struct {
+	ue   int // its rank plus one, or 0 for nobody
+	site int
+}
+
+func (s *sharing) note(u *UE, site int, host, size uintptr, manner cpu.Access) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now, writes := user{u.core.Rank() + 1, site}, manner&cpu.Writes != 0
+	for offset := range min(size, maxRange) {
+		key := space.ByteAt(host + offset)
+		b, known := s.bytes[key]
+		switch {
+		case s.told[sites[site].Variable] || !known && len(s.bytes) >= maxWatched:
+			return
+		case b.writer.isOther(now):
+			s.tell(u, b.writer, true, now, writes)
+		case writes && b.reader.isOther(now):
+			s.tell(u, b.reader, false, now, true)
+		case writes && b.otherReader.isOther(now):
+			s.tell(u, b.otherReader, false, now, true)
+		case writes:
+			b.writer = now
+		case b.reader.ue == 0:
+			b.reader = now
+		case b.reader.ue != now.ue:
+			b.otherReader = now
+		}
+		s.bytes[key] = b
+	}
+}
+
+func (w user) isOther(than user) bool { return w.ue != 0 && w.ue != than.ue }
+
+func (s *sharing) tell(u *UE, earlier user, wrote bool, later user, writes bool) {
+	core, name := u.core, sites[later.site].Variable
+	e := event.Event{
+		Kind: event.SharedVariable, Peer: int32(earlier.ue - 1), Addr: int64(core.Intern(name)),
+		Text: core.Intern(sites[earlier.site].Line), Detail: core.Intern(sites[later.site].Line),
+	}
+	if wrote {
+		e.Count = 1
+	}
+	if writes {
+		e.Value = 1
+	}
+	s.told[name] = u.useCore(func() error { core.Emit(e); return nil })
+}

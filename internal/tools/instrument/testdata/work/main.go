@@ -1,0 +1,280 @@
+// This program does the piece of work that its first argument names. Most print
+// how many cycles one step of theirs took.
+package main
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"sort"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gorcce/gorcce/rcce"
+)
+
+var began = time.Now()
+
+func main() {
+	n, _ := strconv.Atoi(os.Args[len(os.Args)-1])
+	rcce.Main(func(ue *rcce.UE) error {
+		return map[string]func(*rcce.UE, int) error{
+			"product": product, "chase": chase, "steps": steps, "litter": litter, "clock": clock,
+			"spin": spin, "mutex": mutex, "helper": helper, "stencil": stencil, "sorting": sorting,
+		}[os.Args[1]](ue, n)
+	})
+}
+
+func matrix(rows, n int) [][]float64 {
+	m := make([][]float64, rows)
+	for i := range m {
+		m[i] = make([]float64, n)
+	}
+	return m
+}
+
+// product multiplies two matrices as a newcomer would.
+func product(ue *rcce.UE, n int) error {
+	rows := n / ue.Size()
+	a, b, c := matrix(rows, n), matrix(n, n), matrix(rows, n)
+	for i := range n {
+		for j := range n {
+			b[i][j], a[i%rows][j] = float64(i+j), 1
+		}
+	}
+	start := time.Now()
+	for i := 0; i < rows; i++ {
+		for j := 0; j < n; j++ {
+			sum := 0.0
+			for k := 0; k < n; k++ {
+				sum += a[i][k] * b[k][j] // the inner loop
+			}
+			c[i][j] = sum
+		}
+	}
+	err := ue.World().Barrier()
+	if ue.Rank() == 0 {
+		fmt.Println("seconds", time.Since(start).Seconds(), "corner", c[0][0])
+	}
+	return err
+}
+
+func stencil(_ *rcce.UE, n int) error {
+	now, next := make([]float64, n*n), make([]float64, n*n)
+	for range 200 {
+		for y := 1; y < n-1; y++ {
+			for x := 1; x < n-1; x++ {
+				next[y*n+x] = (now[(y-1)*n+x] + now[(y+1)*n+x] + now[y*n+x-1] + now[y*n+x+1]) / 4
+			}
+		}
+		now, next = next, now
+	}
+	return nil
+}
+
+// sorting counts keys in a map, and sorts them.
+func sorting(_ *rcce.UE, n int) error {
+	keys, counts := make([]int, n), map[int]int{}
+	for i := range keys {
+		keys[i] = i * i % 1000003
+		counts[keys[i]%50000]++
+	}
+	slices.Sort(keys)
+	return nil
+}
+
+// measure prints the cycles that one of n steps takes, once the caches are warm.
+func measure(ue *rcce.UE, name string, n int, work func()) {
+	work()
+	start := ue.Wtime()
+	work()
+	fmt.Printf("%s %.1f\n", name, (ue.Wtime()-start)*533e6/float64(n))
+}
+
+func chase(ue *rcce.UE, size int) error {
+	next := make([]int, size/8)
+	for i := range next {
+		next[i] = (i + 4) % len(next)
+	}
+	measure(ue, "load", 100000, func() {
+		for i, at := 0, 0; i < 100000/4; i++ {
+			at = next[next[next[next[at]]]]
+		}
+	})
+	return nil
+}
+
+func steps(ue *rcce.UE, _ int) error {
+	const n = 512
+	x, y, keys, grid := make([]float64, n), make([]float64, n), make([]int, n), make([]float64, n*n)
+	each := func(name string, step func(i int)) {
+		measure(ue, name, n, func() {
+			for i := range n {
+				step(i)
+			}
+		})
+	}
+	each("add", func(i int) { y[i] += x[i] })
+	each("divide", func(i int) { y[i] /= x[i] })
+	each("sqrt", func(i int) { y[i] = math.Sqrt(x[i]) })
+	each("sin", func(i int) { y[i] = math.Sin(x[i]) })
+	each("copy", func(int) { copy(y, x) })
+	each("append", func(int) { _ = append(y[:0], x...) })
+	for _, size := range []int{n, 200 * n} {
+		m := map[int]int{}
+		for i := range size {
+			m[i] = i
+		}
+		each(fmt.Sprint("map", size), func(i int) { m[i]++ })
+	}
+	for name, sorter := range map[string]func([]int){"slices": slices.Sort[[]int], "sort": sort.Ints} {
+		measure(ue, name, n, func() {
+			for i := range keys {
+				keys[i] = i * 7919 % 1009
+			}
+			sorter(keys)
+		})
+	}
+	measure(ue, "rows", n*n, func() {
+		for i := range n {
+			for _, v := range grid[i*n:][:n] {
+				x[0] += v
+			}
+		}
+	})
+	measure(ue, "columns", n*n, func() {
+		for i := range n {
+			for j := range n {
+				x[0] += grid[j*n+i]
+			}
+		}
+	})
+	return nil
+}
+
+type node struct {
+	next  *node
+	value int
+}
+
+func depth(n int) int {
+	var frame [64]int
+	if n > 0 {
+		frame[n%64] = depth(n - 1)
+	}
+	return frame[n%64] + 1
+}
+
+// litter leans on all that differs from run to run: the collector, stacks that move, and the order of maps.
+func litter(ue *rcce.UE, _ int) error {
+	nodes, words, sum := map[*node]bool{}, map[string][]byte{}, 0
+	var list *node
+	for i := range 20000 {
+		if list = (&node{list, i}); i%100 == 0 {
+			list, nodes[list] = nil, true
+			sum += depth(i % 700)
+		}
+		b := make([]byte, 1+i*i%3000>>(i%9))
+		b[len(b)/2]++
+		words[strconv.Itoa(i%900)] = b
+	}
+	for n := range nodes {
+		for ; n != nil; n = n.next {
+			sum = sum*31 + n.value
+		}
+	}
+	for word, b := range words {
+		sum = sum*31 + int(b[len(b)/2]) + len(word)
+	}
+	err := rcce.Bcast(ue.World(), words["7"], 0)
+	fmt.Println(ue.Rank(), sum, time.Now().UnixNano())
+	return err
+}
+
+func clock(ue *rcce.UE, _ int) error {
+	time.Sleep(time.Duration(2-ue.Rank()) * time.Hour)
+	<-time.After(time.Minute)
+	if err := ue.Sleep(time.Second); err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(time.Millisecond); time.Until(deadline) > 0; {
+	}
+	fmt.Println("UE", ue.Rank(), time.Since(began).Round(time.Millisecond), time.Now().UTC().Year())
+	return nil
+}
+
+// spin waits for UE 0 in three ways. With never, it does not come.
+func spin(ue *rcce.UE, never int) error {
+	flags, err := rcce.Shmalloc[int32](ue, 3)
+	if ue.Rank() == 0 && never == 0 {
+		for i, wait := range []time.Duration{time.Hour, time.Hour, time.Millisecond} {
+			time.Sleep(wait)
+			flags[i] = 1
+		}
+	} else if ue.Rank() > 0 {
+		for flags[0] == 0 {
+		}
+		for atomic.LoadInt32(&flags[1]) == 0 {
+			runtime.Gosched()
+		}
+		looks := 0
+		for flags[2] == 0 {
+			looks++
+		}
+		fmt.Println("released at", time.Since(began).Round(time.Millisecond), looks > 100)
+	}
+	return err
+}
+
+var (
+	mu   sync.Mutex
+	once sync.Once
+)
+
+type slow struct{}
+
+func (slow) Write(text []byte) (int, error) { busy(); return len(text), nil }
+
+func busy() {
+	for i, x := 0, 1.0; i < 100000; i++ {
+		x /= 3
+	}
+}
+
+var logger = log.New(slow{}, "", 0)
+
+// mutex works for long with locks held that goroutine UEs share.
+func mutex(*rcce.UE, int) error {
+	mu.Lock()
+	busy()
+	mu.Unlock()
+	once.Do(busy)
+	logger.Print()
+	mu.Lock()
+	defer mu.Unlock()
+	busy()
+	return nil
+}
+
+// helper works while another goroutine makes the UE's calls.
+func helper(ue *rcce.UE, _ int) error {
+	done, token := make(chan error), []int{ue.Rank()}
+	go func() {
+		var err error
+		for i := 0; i < 200 && err == nil; i++ {
+			err = rcce.SendRecv(ue, token, 1-ue.Rank(), token, 1-ue.Rank())
+		}
+		done <- err
+	}()
+	for range 20 {
+		busy()
+	}
+	err := <-done
+	fmt.Println(ue.Rank(), "has", token[0])
+	return err
+}
