@@ -23,7 +23,17 @@ tool objcopy --remove-section .init_array $(expose "$start" gorcce_go_start) \
 # Debuggers learn how to get from Go's frames to the program's.
 size=$(tool nm go.o | sed -n 's/ t runtime.etext$//p')
 ${CC:-cc} -c -DGO_TEXT_SIZE="0x$size" "$here/ue/extra/unwind.S" -o unwind.o
-tool ld -r --traditional-format go.o unwind.o -o joined.o
+
+# Under -mode goroutine, each UE loads this library first.
+: >tenant.so
+if getconf GNU_LIBC_VERSION >/dev/null 2>&1; then
+	${CC:-cc} -O2 -Wall -Werror -s -shared -fPIC -static-libgcc -Wl,-z,initfirst,-z,now "$here/ue/extra/tenant.c" -ldl -o tenant.so
+fi
+# Valgrind is to overlook Go's functions. These patterns fit them all, and not C's.
+tool nm go.o | sed -n 's/^[0-9a-f]* [tT] //p' |
+	sed -E 's,.*/.*,*/*,; s/^(runtime\.|type:|_cgoexp_).*/\1*/; s/^([a-z]+\....).*/\1*/' | sort -u >go-functions.txt
+${CC:-cc} -c "$here/ue/extra/embed.S" -o embed.o
+tool ld -r --traditional-format go.o unwind.o embed.o -o joined.o
 mv joined.o go.o
 
 # Go makes its threads through a function of ours.

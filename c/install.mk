@@ -13,15 +13,18 @@ GO_FILES = $(GO) list -buildvcs=false -deps -f '{{range .GoFiles}}{{$$.ImportPat
 	./rcce $(wildcard ./rcce/_probe) ./gaspi ./torus/... | tr ' ' '\n' | sed -n '/_test\.go$$/d; s|^github.com/gorcce/gorcce/||p'
 
 # Without Go's debug information (-w), programs link faster, and a debugger shows
-# only their own source.
-.PHONY: install
-install:
-	mkdir -p "$(ROOT)/bin" "$(ROOT)/include" "$(ROOT)/lib/pkgconfig"
-	$(GO) build -buildvcs=false -o "$(ROOT)/bin/" ./cmd/rccerun ./cmd/rccecc
-	ln -sf rccecc "$(ROOT)/bin/rccec++"
+# only their own source. For another machine, set GOARCH and CC.
+.PHONY: install install-archive
+install-archive:
+	mkdir -p "$(ROOT)/lib"
 	CGO_ENABLED=1 $(GO) build -buildvcs=false -buildmode=c-archive -ldflags=-w -o "$(ROOT)/lib/libRCCE.a" ./c
 	$(if $(filter linux,$(shell $(GO) env GOOS)),CC="$$($(GO) env CC)" sh c/archive.sh "$(ROOT)/lib/libRCCE.a")
 	rm -f "$(ROOT)/lib/libRCCE.h"
+
+install: install-archive
+	mkdir -p "$(ROOT)/bin" "$(ROOT)/include" "$(ROOT)/lib/pkgconfig"
+	$(GO) build -buildvcs=false -o "$(ROOT)/bin/" ./cmd/rccerun ./cmd/rccecc
+	ln -sf rccecc "$(ROOT)/bin/rccec++"
 	install -m 644 c/include/*.h "$(ROOT)/include/"
 	install -m 644 c/libRCCE.exports "$(ROOT)/lib/"
 	install -m 644 c/rcce.pc "$(ROOT)/lib/pkgconfig/"

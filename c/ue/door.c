@@ -12,7 +12,7 @@ size_t _cgo_wait_runtime_init_done(void);
 
 int gorcce_ue;
 
-static enum { UNOPENED, OPEN, FORKED } state;
+static enum { UNOPENED, OPEN, HOSTING, FORKED } state;
 
 /* A child of fork has none of Go's threads, and is no UE. */
 static void shut_door(void) { state = FORKED; }
@@ -21,10 +21,16 @@ static void open_door(void) {
     if (gorcce_under_valgrind())
         gorcce_brief_valgrind();
     gorcce_claim_signals();
-    gorcce_start_go();
+    gorcce_start_go(0);
     _cgo_wait_runtime_init_done();
     pthread_atfork(NULL, NULL, shut_door);
     __atomic_store_n(&state, OPEN, __ATOMIC_RELEASE);
+}
+
+/* A host keeps the signals as they are: see host_linux.c. */
+void gorcce_open_to_host(void) {
+    gorcce_start_go(1);
+    state = HOSTING;
 }
 
 /* Go's chain of frames needs to end in one that holds nothing else: see extra/unwind.S. */
@@ -39,7 +45,7 @@ __attribute__((noinline)) static void enter_go(void (*function)(void *), void *a
     gorcce_leave_go(outer);
 }
 
-void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context) {
+__attribute__((noinline)) static void call_go(void (*function)(void *), void *arguments, int size) {
     static pthread_once_t opening = PTHREAD_ONCE_INIT;
     int error = errno;
     if (gorcce_interrupted())
@@ -47,11 +53,18 @@ void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t co
                       "handler returns; let the handler set a variable, and call the library afterwards");
     if (state == FORKED)
         gorcce_refuse("a child of fork has called the library, but only its parent is a UE");
-    if (__atomic_load_n(&state, __ATOMIC_ACQUIRE) != OPEN)
+    if (__atomic_load_n(&state, __ATOMIC_ACQUIRE) == UNOPENED)
         pthread_once(&opening, open_door);
     SAVE_REGISTERS; /* for a debugger, which cannot tell where Go has put them */
     enter_go(function, arguments, size);
     errno = error;
+}
+
+void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context) {
+    if (gorcce_is_tenant())
+        gorcce_ask_host(function, arguments);
+    else
+        call_go(function, arguments, size);
 }
 
 void gorcce_check_buffer(uintptr_t site, void *start, size_t size, int written) {

@@ -27,7 +27,7 @@ static void outlast_threads(void *process) {
 
 static void watch_first_thread(void) {
     pthread_key_t key;
-    if (gettid() == getpid() && pthread_key_create(&key, outlast_threads) == 0)
+    if (!gorcce_is_tenant() && gettid() == getpid() && pthread_key_create(&key, outlast_threads) == 0)
         pthread_setspecific(key, (void *)(intptr_t)getpid());
 }
 #else

@@ -6,6 +6,9 @@
 
 #define USAGE_STATUS 2
 
+/* FROM_ARCHIVE marks a name that only ../archive.sh defines. */
+#define FROM_ARCHIVE __attribute__((weak, visibility("hidden")))
+
 /* streams.c */
 void gorcce_flush_all(void *unused);
 __attribute__((noreturn)) void gorcce_refuse(const char *why);
@@ -17,7 +20,8 @@ void gorcce_check_beneath(void *const door[2], uintptr_t site, void *start, size
 void gorcce_brief_valgrind(void);
 
 /* runtime_linux.c */
-void gorcce_start_go(void);
+int gorcce_is_crash(int number);
+void gorcce_start_go(int hosting);
 int gorcce_has_threads(void);
 
 /* signals_linux.c */
@@ -25,7 +29,12 @@ void gorcce_claim_signals(void);
 void *gorcce_enter_go(void *door);
 void gorcce_leave_go(void *outer_door);
 
+/* tenant_linux.c */
+int gorcce_is_tenant(void);
+void gorcce_ask_host(void (*function)(void *), void *arguments);
+
 /* door.c */
+void gorcce_open_to_host(void);
 void gorcce_check_buffer(uintptr_t site, void *start, size_t size, int written);
 void gorcce_run(void (*function)(void *), void *argument);
 

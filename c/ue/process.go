@@ -39,7 +39,7 @@ func refuse(format string, args ...any) { C.gorcce_refuse(C.CString(fmt.Sprintf(
 
 func (p *process) arrive() (*chip.Chip, int) {
 	if p.guest = joinLauncher(); p.guest.Rank == sched.Nobody {
-		p.quit(UsageStatus) // rccerun says why
+		refuse("-mode goroutine runs C programs only on Linux with glibc; use -mode process")
 	}
 	C.gorcce_joined(nil)
 	p.guest.Drain()

@@ -13,10 +13,8 @@
 
 #include "parts.h"
 
-#define FROM_GO __attribute__((weak, visibility("hidden")))
-
-FROM_GO void gorcce_go_start(int argc, char **argv);
-FROM_GO extern struct {
+FROM_ARCHIVE void gorcce_go_start(int argc, char **argv);
+FROM_ARCHIVE extern struct {
     int32_t treatment;
     const char *name;
     size_t length;
@@ -49,15 +47,24 @@ __attribute__((constructor(101))) static void copy_arguments(void) {
             *next++ = (char *)notes[i], *next++ = (char *)getauxval(notes[i]);
 }
 
+/* Whether a signal is one that a thread brings on itself. */
+int gorcce_is_crash(int number) {
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL || number == SIGABRT ||
+           number == SIGTRAP || number == SIGSYS;
+}
+
 /* A signal for which Go's table has no treatment is neither handled nor unblocked.
- * Go's threads inherit the mask of the one that starts them, so they get none. */
-void gorcce_start_go(void) {
+ * Go's threads inherit the mask of the one that starts them, so they get none. Only
+ * in a host, where they run the program, do they get crashes. */
+void gorcce_start_go(int hosting) {
     sigset_t all, before;
     copy_arguments();
-    for (int number = 1; number < NSIG; number++)
-        if (number < 32 || number >= SIGRTMIN) /* the C library's own lie between */
-            gorcce_go_signals[number].treatment = 0;
     sigfillset(&all);
+    for (int number = 1; number < NSIG; number++)
+        if (hosting && gorcce_is_crash(number))
+            sigdelset(&all, number);
+        else if (number < 32 || number >= SIGRTMIN) /* the C library's own lie between */
+            gorcce_go_signals[number].treatment = 0;
     pthread_sigmask(SIG_SETMASK, &all, &before);
     gorcce_go_start(1, go_arguments);
     gorcce_await_go();

@@ -5,8 +5,8 @@
 
 #ifdef __linux__
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "machine.h"
 
@@ -40,19 +40,23 @@ void gorcce_check_beneath(void *const door[2], uintptr_t site, void *start, size
     frame[0] = caller[0], frame[1] = caller[1];
 }
 
-/* Go's runtime copies and scans whole stacks, set or not, and its threads never end. */
+FROM_ARCHIVE extern const char gorcce_go_functions[]; /* patterns, one to a line */
+
+/* Go copies and reuses its stacks behind valgrind's back, and its threads never end. */
 void gorcce_brief_valgrind(void) {
     static const char *const kinds[] = {"Cond", "Value8", "Addr1", "Addr2", "Addr4", "Addr8", "Addr16", "Addr32"};
     char option[64];
-    int file = memfd_create("suppressions", MFD_CLOEXEC);
-    if (file < 0)
+    FILE *file = fdopen(memfd_create("suppressions", MFD_CLOEXEC), "w");
+    if (file == NULL)
         return;
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        dprintf(file, "{\nGo's stacks\nMemcheck:%s\nfun:runtime.*\n}\n", kinds[i]);
-    dprintf(file, "{\nGo's threads\nMemcheck:Leak\n...\nfun:gorcce_go_thread\n}\n");
-    snprintf(option, sizeof option, "--suppressions=/proc/self/fd/%d", file);
+    for (const char *line = gorcce_go_functions, *end; (end = strchr(line, '\n')) != NULL; line = end + 1)
+        for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+            fprintf(file, "{\nGo\nMemcheck:%s\nfun:%.*s\n}\n", kinds[i], (int)(end - line), line);
+    fprintf(file, "{\nGo's threads\nMemcheck:Leak\n...\nfun:gorcce_go_thread\n}\n");
+    fflush(file);
+    snprintf(option, sizeof option, "--suppressions=/proc/self/fd/%d", fileno(file));
     ask_valgrind(CHANGE_OPTION, (uintptr_t)option, 0);
-    close(file);
+    fclose(file);
 }
 #else
 int gorcce_under_sanitizer(void) { return 0; }

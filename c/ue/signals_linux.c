@@ -19,6 +19,7 @@
 
 enum {
     LANDING_SIZE = 8 << 20, /* of two signals that come at once, one is handled there */
+    LANDINGS = 4,           /* so many handlers may be under way, if each calls the library */
     RED_ZONE = 128,         /* below the stack pointer, which a function may use */
     DOORWAY = 4 << 10,      /* below the door, which holds cgo's frames */
     GO_SYSTEM = 256 << 10,  /* below the door, where Go's scheduler and system calls run */
@@ -28,6 +29,8 @@ static _Thread_local struct {
     char *door;      /* where the thread left its stack for Go, or NULL while it runs the program */
     int interrupted; /* handlers that have cut into Go, and not returned */
     int armed;       /* the kernel has landing as the alternate stack, and not own */
+    char *landings;  /* mapped on first use */
+    unsigned next;   /* which of them is free */
     stack_t landing, own;
 } thread __attribute__((tls_model("initial-exec")));
 
@@ -49,21 +52,21 @@ static void disarm(void) {
     thread.armed = 0;
 }
 
-static void drop_landing(void *landing) {
+static void drop_landings(void *landings) {
     disarm();
-    munmap(landing, LANDING_SIZE);
-    thread.landing.ss_sp = NULL;
+    munmap(landings, LANDINGS * LANDING_SIZE);
+    thread.landings = NULL;
 }
 
 /* The kernel refuses while a handler runs on the program's own alternate stack. */
 static void arm(void) {
-    if (thread.landing.ss_sp == NULL) {
-        void *room = mmap(NULL, LANDING_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-        if (room == MAP_FAILED)
+    if (thread.landings == NULL) {
+        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+        if ((thread.landings = mmap(NULL, LANDINGS * LANDING_SIZE, PROT_READ | PROT_WRITE, flags, -1, 0)) == MAP_FAILED)
             gorcce_refuse("the process is out of memory");
-        thread.landing = (stack_t){.ss_sp = room, .ss_size = LANDING_SIZE};
-        pthread_setspecific(farewell, room);
+        pthread_setspecific(farewell, thread.landings);
     }
+    thread.landing = (stack_t){.ss_sp = thread.landings + thread.next % LANDINGS * LANDING_SIZE, .ss_size = LANDING_SIZE};
     thread.armed = kernel_sigaltstack(&thread.landing, &thread.own) == 0;
 }
 
@@ -88,18 +91,17 @@ static void handle(struct delivery *d) {
     thread.door = door;
 }
 
-/* The landing stack is in use, so further signals must not land there. If the
- * handler jumps away, the next call of the library arms it again. */
+/* Further signals must not land on this one. They need no landing until the thread
+ * next calls the library, be that from the handler, or after it has jumped away. */
 static void handle_elsewhere(void *delivery) {
     struct delivery *d = delivery;
     sigset_t all;
     disarm();
+    thread.next++;
     pthread_sigmask(SIG_SETMASK, &d->mask, NULL);
     handle(d);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, NULL);
-    if (!thread.armed)
-        arm();
 }
 
 /* Returns the top of the stack that a handler would have without Go. */
@@ -112,16 +114,24 @@ static char *rightful_stack(const struct delivery *d) {
     return sp - RED_ZONE;
 }
 
+/* As this returns, the kernel goes back to the alternate stack that it had. */
 static void relay(int number, siginfo_t *info, void *context) {
     struct delivery d = {wanted[number], number, info, context};
+    unsigned landing = thread.next;
     sigset_t all;
-    if (!thread.armed || holds(&thread.landing, STACK_POINTER(d.context)) || gorcce_under_valgrind()) {
+    if (!thread.armed) {
         handle(&d);
-        return;
+        disarm();
+    } else if (holds(&thread.landing, STACK_POINTER(d.context)) || gorcce_under_valgrind()) {
+        handle(&d);
+    } else {
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &d.mask);
+        gorcce_call_on(rightful_stack(&d), handle_elsewhere, &d);
+        disarm();
+        thread.next = landing;
+        arm();
     }
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &d.mask);
-    gorcce_call_on(rightful_stack(&d), handle_elsewhere, &d);
 }
 
 /* Dies of the signal, for rccerun to report, but not with half a line unwritten. */
@@ -166,7 +176,7 @@ static int installed(int number, struct sigaction *action) {
 
 void gorcce_claim_signals(void) {
     struct sigaction action;
-    pthread_key_create(&farewell, drop_landing);
+    pthread_key_create(&farewell, drop_landings);
     claimed = 1;
     /* To install SIG_DFL or SIG_IGN anew would discard a signal that is pending. */
     for (int number = 1; number < NSIG; number++)
@@ -176,7 +186,7 @@ void gorcce_claim_signals(void) {
 
 void *gorcce_enter_go(void *door) {
     void *outer = thread.door;
-    if (!thread.armed)
+    if (!thread.armed && claimed)
         arm();
     thread.door = door;
     return outer;

@@ -21,8 +21,22 @@ var (
 	seeded = []string{"-seed", "3"}
 )
 
-// play runs scenes of a program in each mode, and wants every UE to finish.
+// alsoAsGoroutines returns each mode twice: for UEs as processes, and for all in one.
+func alsoAsGoroutines(modes ...[]string) (both [][]string) {
+	for _, mode := range modes {
+		both = append(both, mode, slices.Concat(mode, []string{"-mode=goroutine"}))
+	}
+	return both
+}
+
+// play runs scenes of a program in each mode, with processes and with goroutines,
+// and wants every UE to finish.
 func play(t *testing.T, program string, ues int, scenes string, modes ...[]string) {
+	t.Helper()
+	playOnly(t, program, ues, scenes, alsoAsGoroutines(modes...)...)
+}
+
+func playOnly(t *testing.T, program string, ues int, scenes string, modes ...[]string) {
 	t.Helper()
 	var done []string
 	for rank := range ues {
@@ -62,8 +76,8 @@ func TestIRCCE(t *testing.T) {
 
 func TestThreadsSignalsAndChildren(t *testing.T) {
 	program := testkit.CompileC(t, "testdata/host.c")
-	play(t, program, 2, "listeners late timers alarmed", native)
-	play(t, program, 2, "relay caught children orphans", native, sim)
+	playOnly(t, program, 2, "listeners late timers alarmed", native)
+	playOnly(t, program, 2, "relay caught children orphans", native, sim)
 }
 
 func TestSimulatedBroadcastIsRCCEs(t *testing.T) {
@@ -82,14 +96,16 @@ func TestSimulatedBroadcastIsRCCEs(t *testing.T) {
 
 func faults(t *testing.T) string { return testkit.CompileC(t, "-O1", "testdata/faults.c") }
 
-// site returns the file and line of faults.c that bears a label.
-func site(t *testing.T, label string) string {
-	text, err := os.ReadFile("testdata/faults.c")
+func site(t *testing.T, label string) string { return siteIn(t, "faults.c", label) }
+
+// siteIn returns the file and line that bears a label.
+func siteIn(t *testing.T, file, label string) string {
+	text, err := os.ReadFile("testdata/" + file)
 	before, _, found := strings.Cut(string(text), "/* line: "+label)
 	if !found {
 		t.Fatalf("no line %q: %v", label, err)
 	}
-	return fmt.Sprintf("faults.c:%d", strings.Count(before, "\n")+1)
+	return fmt.Sprintf("%s:%d", file, strings.Count(before, "\n")+1)
 }
 
 func TestErrorCodes(t *testing.T) { play(t, faults(t), 2, "codes", native, sim) }
@@ -104,7 +120,7 @@ func TestIgnoredErrorIsSaid(t *testing.T) {
 }
 
 func TestDeadlockNamesTheLine(t *testing.T) {
-	for _, mode := range [][]string{native, sim} {
+	for _, mode := range alsoAsGoroutines(native, sim) {
 		got := testkit.Run(t, slices.Concat(mode, []string{"-nue", "2", faults(t), "deadlock"})...)
 		got.Expect(t, 3, "deadlock", "RCCE_send", site(t, "deadlock"), "UE 0 got as far as", "UE 1 got as far as", "UE 1's own stream")
 		if strings.Contains(got.Stdout, "too far") {
@@ -128,6 +144,6 @@ func TestCrashNamesTheUE(t *testing.T) {
 func TestWrongStarts(t *testing.T) {
 	program := testkit.CompileC(t, "testdata/hello.c")
 	testkit.Exec(t, testkit.Command(t, program)).Expect(t, 2, "rccerun -nue 4 "+program)
-	testkit.Run(t, "-nue", "2", "-mode", "goroutine", program).Expect(t, 2, "goroutine")
+	testkit.Run(t, "-nue", "49", "-mesh", "7x4", "-mode=goroutine", program).Expect(t, 2, "RCCE_MAXNP")
 	testkit.Run(t, "-nue", "49", "-mesh", "7x4", program).Expect(t, 2, "RCCE_MAXNP")
 }

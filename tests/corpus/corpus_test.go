@@ -146,9 +146,11 @@ func TestC(t *testing.T) {
 					if want.fails() {
 						status = 3
 					}
-					want.expect(t, runC(t, status, binary, name, "buggy"))
-					if findings := runC(t, 0, "-explore", "3", binary, name, "fixed"); len(findings) > 0 {
-						t.Errorf("the twin: %v", findings)
+					for _, mode := range []string{"-mode=process", "-mode=goroutine"} {
+						want.expect(t, runC(t, status, mode, binary, name, "buggy"))
+						if findings := runC(t, 0, mode, "-explore", "3", binary, name, "fixed"); len(findings) > 0 {
+							t.Errorf("the twin, with %s: %v", mode, findings)
+						}
 					}
 				})
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/lines"
 )
 
 // ErrNoLauncher means that the program was not started by rccerun.
@@ -80,15 +81,31 @@ func (g *Guest) Core() *chip.Core {
 	return g.Chip.NewCore(g.Rank, chip.Hooks{BeforeHandoff: g.BeforeHandoff})
 }
 
+// Host declares that this process runs all the UEs, as goroutines.
+func (g *Guest) Host() {
+	board := g.Chip.Board()
+	board.Host()
+	go board.Relay()
+	if s := g.Chip.Spec(); s.Sim || s.Crowded() {
+		go cpus.Narrow(board.Meter().AwaitWaits, board.Meter().Pace)
+	}
+}
+
+// Refuse has rccerun say why a host cannot run its UEs, and returns the exit status
+// for that. The message completes "UE 0 (core 00) ...".
+func (g *Guest) Refuse(message string) int {
+	const usage = 2
+	g.Chip.Board().Fail(sched.Failure{Status: usage, Message: message})
+	return usage
+}
+
 // Run runs this process's UE, or all of them, and returns its exit status.
 // Failures are on the board, for rccerun to report.
 func (g *Guest) Run(body Body) int {
 	board := g.Chip.Board()
 	if g.Rank == sched.Nobody {
-		board.Host()
-		go board.Relay()
-		if s := g.Chip.Spec(); s.Sim || s.Crowded() {
-			go cpus.Narrow(board.Meter().AwaitWaits, board.Meter().Pace)
+		if g.Host(); os.Getenv(lines.EnvTag) != "" {
+			return g.Refuse("cannot tag its lines: -tag needs -mode process for a Go program, whose goroutines share one output")
 		}
 		<-startTeam(g.Chip, body).ended
 		if _, failed := board.FirstFailure(); failed {

@@ -2,22 +2,21 @@ package process
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"sync/atomic"
 	"time"
 
 	"github.com/gorcce/gorcce/internal/host/pipe"
 	"github.com/gorcce/gorcce/internal/hw/sched"
+	"github.com/gorcce/gorcce/internal/run/lines"
 )
 
 // output carries what the children print to the launcher's streams. One
 // goroutine, pump, does all the reading and writing.
 type output struct {
 	board   *sched.Board
-	streams []*stream // stdout, then stderr unless both lead to the same place
-	sources []*source // by rank
-	inTurns bool      // the UEs are processes under the virtual clock
+	streams []*lines.Stream // stdout, then stderr unless both lead to the same place
+	sources []*source       // by rank
+	inTurns bool            // the UEs are processes under the virtual clock
 	tagged  bool
 
 	// Set by the run, which then calls wake.
@@ -30,7 +29,7 @@ type output struct {
 	progress  atomic.Int64  // counts the pump's rounds
 
 	// The pump's own.
-	launcher     *author
+	launcher     *lines.Author
 	begun, spent int // how many ranks are past their prologue, and their epilogue
 	buffer       []byte
 }
@@ -45,7 +44,7 @@ type source struct {
 // conduit is the pipe from one child to one stream.
 type conduit struct {
 	reader, writer pipe.End
-	author         *author
+	author         *lines.Author
 	dry            bool // all writers have closed it, and it is empty
 }
 
@@ -66,11 +65,11 @@ func newOutput(job *Job, children int) (o *output, err error) {
 		buffer: make([]byte, 64<<10),
 	}
 	// With one pipe for both, a UE's errors stay in order with its output.
-	o.streams = []*stream{{to: job.Stdout, timeless: settings.Sim}}
-	if !samePlace(job.Stdout, job.Stderr) {
-		o.streams = append(o.streams, &stream{to: job.Stderr, timeless: settings.Sim})
+	o.streams = []*lines.Stream{{To: job.Stdout, Timeless: settings.Sim}}
+	if !lines.SamePlace(job.Stdout, job.Stderr) {
+		o.streams = append(o.streams, &lines.Stream{To: job.Stderr, Timeless: settings.Sim})
 	}
-	o.launcher = o.stderr().newAuthor("", true)
+	o.launcher = o.stderr().NewAuthor("", true)
 	if o.poller, err = pipe.NewPoller(); err != nil {
 		return nil, err
 	}
@@ -95,23 +94,12 @@ func (o *output) addSource(rank int) error {
 		if err != nil {
 			return fmt.Errorf("making a pipe for the UEs' output: %w; raise ulimit -n, or use -mode goroutine", err)
 		}
-		src.pipes = append(src.pipes, &conduit{reader: reader, writer: writer, author: s.newAuthor(tag, rank == 0)})
+		src.pipes = append(src.pipes, &conduit{reader: reader, writer: writer, author: s.NewAuthor(tag, rank == 0)})
 	}
 	return nil
 }
 
-func samePlace(a, b io.Writer) bool {
-	fileA, okA := a.(*os.File)
-	fileB, okB := b.(*os.File)
-	if !okA || !okB {
-		return a == b
-	}
-	infoA, errA := fileA.Stat()
-	infoB, errB := fileB.Stat()
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-func (o *output) stderr() *stream { return o.streams[len(o.streams)-1] }
+func (o *output) stderr() *lines.Stream { return o.streams[len(o.streams)-1] }
 
 // close frees the pipes, once the pump has ended.
 func (o *output) close() {
@@ -175,9 +163,9 @@ func (o *output) pump() {
 func (o *output) read(p *conduit) bool {
 	var n int
 	if n, p.dry = p.reader.Take(o.buffer); n > 0 {
-		p.author.write(o.buffer[:n], time.Now())
+		p.author.Write(o.buffer[:n], time.Now())
 	} else if p.dry && !o.inTurns { // in turns, the moment at which a process ends must not show
-		p.author.finish(time.Now())
+		p.author.Finish(time.Now())
 	}
 	return n > 0
 }
@@ -197,7 +185,7 @@ func (o *output) exhaust(src *source) {
 
 func (s *source) finishLines() {
 	for _, p := range s.pipes {
-		p.author.finish(time.Now())
+		p.author.Finish(time.Now())
 	}
 }
 
@@ -206,19 +194,19 @@ func (s *source) finishLines() {
 func (o *output) flush() (pause int) {
 	now := time.Now()
 	for len(o.notes) > 0 {
-		o.launcher.write([]byte(<-o.notes), now)
-		o.stderr().urgent = true
+		o.launcher.Write([]byte(<-o.notes), now)
+		o.stderr().Urgent = true
 	}
 	pause = -1
 	if o.inTurns {
 		pause = o.floorPause()
 	}
 	for _, s := range o.streams {
-		if s.flush(now) && pause < 0 {
-			pause = int(promptDelay.Milliseconds() / 2)
+		if s.Flush(now) && pause < 0 {
+			pause = int(lines.Tick.Milliseconds())
 		}
-		if s.err != nil && len(o.broken) == 0 {
-			o.broken <- s.err
+		if s.Err != nil && len(o.broken) == 0 {
+			o.broken <- s.Err
 		}
 	}
 	o.progress.Add(1)
@@ -230,7 +218,7 @@ func (o *output) flush() (pause int) {
 func (o *output) conclude(moreToSay bool) {
 	for _, s := range o.streams {
 		if o.tagged || moreToSay && s == o.stderr() {
-			s.endLine()
+			s.EndLine()
 		}
 	}
 	o.flush()

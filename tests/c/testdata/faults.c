@@ -96,10 +96,10 @@ static int descend(int depth) {
     return bottomless ? descend(depth + 1) + frame[0] : 0;
 }
 
-static void segfault(void) { meet(), *wild = 1; }
+static void segfault(void) { meet(), *wild = 1; /* line: segfault */ }
 static void overflow(void) { meet(), descend(0); }
-static void inside(void) { meet(), RCCE_send(wild, 64, 0); }
-static void assertion(void) { meet(); assert(me == 0); }
+static void inside(void) { meet(), RCCE_send(wild, 64, 0); /* line: inside */ }
+static void assertion(void) { meet(); assert(me == 0); /* line: assertion */ }
 static void status(void) { meet(), exit(7); }
 
 int main(int argc, char **argv) {

@@ -1,8 +1,10 @@
-package process
+// Package lines merges what several UEs print, keeping each line whole.
+package lines
 
 import (
 	"bytes"
 	"io"
+	"os"
 	"slices"
 	"time"
 )
@@ -17,28 +19,46 @@ const (
 	maxBacklog  = 64 << 20               // bytes that may wait behind an unfinished line
 )
 
-// stream merges what several UEs write to one destination, keeping lines whole.
+// Tick is how soon to Flush again while a line waits.
+const Tick = promptDelay / 2
+
+// EnvTag is set for a process that holds all UEs, if it is to start each line with its UE's rank.
+const EnvTag = "RCCE_TAG"
+
+// SamePlace reports whether two writers lead to one destination, and so need one Stream.
+func SamePlace(a, b io.Writer) bool {
+	fileA, okA := a.(*os.File)
+	fileB, okB := b.(*os.File)
+	if !okA || !okB {
+		return a == b
+	}
+	infoA, errA := fileA.Stat()
+	infoB, errB := fileB.Stat()
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Stream merges what several UEs write to one destination, keeping lines whole.
 //
 // Lines join a queue when they are finished, or have been unfinished for a while.
 // An unfinished line at the head is shown as it grows, and holds up the rest.
-type stream struct {
-	to  io.Writer
-	err error // the first failed write; later output is dropped
-	// timeless makes the result depend on the order of the writes alone: a line
+type Stream struct {
+	To  io.Writer
+	Err error // the first failed write; later output is dropped
+	// Timeless makes the result depend on the order of the writes alone: a line
 	// joins the queue with its first byte, and keeps its place however long it takes.
-	timeless bool
+	Timeless bool
 
-	authors  []*author
+	authors  []*Author
 	queue    []*passage
 	backlog  int    // bytes in the queue
-	urgent   bool   // until the next flush, nothing waits for an unfinished line
+	Urgent   bool   // until the next flush, nothing waits for an unfinished line
 	dangling bool   // what was shown last lacks its newline
 	ready    []byte // shown, but not yet written
 }
 
-// author is one UE's side of a stream.
-type author struct {
-	stream  *stream
+// Author is one UE's side of a stream.
+type Author struct {
+	stream  *Stream
 	tag     string
 	prompts bool     // it has the input
 	open    *passage // its unfinished line
@@ -46,20 +66,21 @@ type author struct {
 
 // passage is one line, or several finished ones.
 type passage struct {
-	author                  *author
+	author                  *Author
 	text                    []byte // not yet shown
 	since, poured           time.Time
 	queued, begun, finished bool
 }
 
-func (s *stream) newAuthor(tag string, prompts bool) *author {
-	a := &author{stream: s, tag: tag, prompts: prompts}
+// NewAuthor adds a UE, whose lines start with tag. It prompts if it has the input.
+func (s *Stream) NewAuthor(tag string, prompts bool) *Author {
+	a := &Author{stream: s, tag: tag, prompts: prompts}
 	s.authors = append(s.authors, a)
 	return a
 }
 
-// write takes the next bytes of the author's output.
-func (a *author) write(data []byte, now time.Time) {
+// Write takes the next bytes of the author's output.
+func (a *Author) Write(data []byte, now time.Time) {
 	s := a.stream
 	for len(data) > 0 {
 		end := bytes.IndexByte(data, '\n') + 1
@@ -81,22 +102,22 @@ func (a *author) write(data []byte, now time.Time) {
 			s.backlog += end
 		}
 		if finished {
-			a.finish(now)
-		} else if s.timeless || len(p.text) >= longLine {
+			a.Finish(now)
+		} else if s.Timeless || len(p.text) >= longLine {
 			s.enqueue(p, now)
 		}
 	}
 }
 
-// finish ends the author's unfinished line, if it has one.
-func (a *author) finish(now time.Time) {
+// Finish ends the author's unfinished line, if it has one.
+func (a *Author) Finish(now time.Time) {
 	if p := a.open; p != nil {
 		a.open, p.finished = nil, true
 		a.stream.enqueue(p, now)
 	}
 }
 
-func (s *stream) enqueue(p *passage, now time.Time) {
+func (s *Stream) enqueue(p *passage, now time.Time) {
 	if !p.queued {
 		p.queued, p.since = true, now
 		s.queue = append(s.queue, p)
@@ -104,8 +125,8 @@ func (s *stream) enqueue(p *passage, now time.Time) {
 	}
 }
 
-// flush writes what is due, and reports whether more may fall due with time.
-func (s *stream) flush(now time.Time) (waiting bool) {
+// Flush writes what is due, and reports whether more may fall due with time.
+func (s *Stream) Flush(now time.Time) (waiting bool) {
 	for _, a := range s.authors {
 		if p := a.open; p != nil && !p.queued {
 			if age := now.Sub(p.since); age >= patience || a.prompts && age >= promptDelay {
@@ -124,10 +145,10 @@ func (s *stream) flush(now time.Time) (waiting bool) {
 		head.finishEarly()
 		s.queue[0], s.queue = nil, s.queue[1:]
 	}
-	if len(s.ready) > 0 && s.err == nil {
-		_, s.err = s.to.Write(s.ready)
+	if len(s.ready) > 0 && s.Err == nil {
+		_, s.Err = s.To.Write(s.ready)
 	}
-	s.ready, s.urgent = s.ready[:0], false
+	s.ready, s.Urgent = s.ready[:0], false
 	return waiting || len(s.queue) > 1
 }
 
@@ -138,12 +159,12 @@ func (p *passage) finishEarly() {
 	}
 }
 
-func (s *stream) show(p *passage) {
+func (s *Stream) show(p *passage) {
 	if len(p.text) == 0 {
 		return
 	}
 	if !p.begun {
-		s.endLine()
+		s.EndLine()
 	}
 	s.ready = append(s.ready, p.text...)
 	s.backlog -= len(p.text)
@@ -151,20 +172,20 @@ func (s *stream) show(p *passage) {
 	p.text, p.begun = p.text[:0], true
 }
 
-// endLine adds a newline if the last line lacks one. That is left until more
+// EndLine adds a newline if the last line lacks one. That is left until more
 // follows, so that the output of a lone UE arrives byte for byte.
-func (s *stream) endLine() {
+func (s *Stream) EndLine() {
 	if s.dangling {
 		s.ready, s.dangling = append(s.ready, '\n'), false
 	}
 }
 
 // overdue reports whether the unfinished line at the head must make way.
-func (s *stream) overdue(now time.Time) bool {
-	if s.backlog > maxBacklog || s.urgent {
+func (s *Stream) overdue(now time.Time) bool {
+	if s.backlog > maxBacklog || s.Urgent {
 		return true
 	}
-	if s.timeless || now.Sub(s.queue[0].poured) < patience {
+	if s.Timeless || now.Sub(s.queue[0].poured) < patience {
 		return false
 	}
 	rest := s.queue[1:]

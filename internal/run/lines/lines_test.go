@@ -1,4 +1,4 @@
-package process
+package lines
 
 import (
 	"fmt"
@@ -12,33 +12,33 @@ import (
 // console is a stream with three authors, and a clock that the test moves.
 type console struct {
 	*testing.T
-	stream
+	Stream
 	screen strings.Builder
 	now    time.Time
 }
 
 func newConsole(t *testing.T, tagged bool) *console {
 	c := &console{T: t}
-	c.to = &c.screen
+	c.To = &c.screen
 	for rank := range 3 {
 		tag := ""
 		if tagged {
 			tag = fmt.Sprintf("[%d] ", rank)
 		}
-		c.newAuthor(tag, rank == 0)
+		c.NewAuthor(tag, rank == 0)
 	}
 	return c
 }
 
 func (c *console) print(rank int, text string) {
-	c.authors[rank].write([]byte(text), c.now)
-	c.flush(c.now)
+	c.authors[rank].Write([]byte(text), c.now)
+	c.Flush(c.now)
 }
 
 func (c *console) after(d time.Duration, want string) {
 	c.Helper()
 	c.now = c.now.Add(d)
-	c.flush(c.now)
+	c.Flush(c.now)
 	if got := c.screen.String(); got != want {
 		c.Fatalf("the screen shows %q, want %q", got, want)
 	}
@@ -82,7 +82,7 @@ func TestALineThatIsStillPouringInIsNotCut(t *testing.T) {
 
 func TestUnderTheVirtualClockHostTimeChangesNothing(t *testing.T) {
 	c := newConsole(t, false)
-	c.timeless = true
+	c.Timeless = true
 	c.print(1, "first ")
 	c.print(2, "second\n")
 	c.after(time.Hour, "first ")
@@ -92,7 +92,7 @@ func TestUnderTheVirtualClockHostTimeChangesNothing(t *testing.T) {
 
 func TestTheBacklogIsBounded(t *testing.T) {
 	c := newConsole(t, false)
-	c.timeless = true
+	c.Timeless = true
 	c.print(1, "never finished")
 	c.print(2, strings.Repeat("x", maxBacklog)+"\n")
 	if want := len("never finished\n") + maxBacklog + 1; c.screen.Len() != want || c.backlog != 0 {
@@ -103,7 +103,7 @@ func TestTheBacklogIsBounded(t *testing.T) {
 func TestALastLineGetsItsNewlineOnlyIfMoreFollows(t *testing.T) {
 	c := newConsole(t, false)
 	c.print(1, "one")
-	c.authors[1].finish(c.now)
+	c.authors[1].Finish(c.now)
 	c.after(0, "one")
 	c.print(2, "two\n")
 	c.after(0, "one\ntwo\n")
@@ -113,7 +113,7 @@ func TestLinesSurviveAnyChopping(t *testing.T) {
 	for seed := range uint64(200) {
 		random, tagged := rand.New(rand.NewPCG(seed, 0)), seed%2 == 0
 		c := newConsole(t, tagged)
-		c.timeless = seed%4 < 2
+		c.Timeless = seed%4 < 2
 		var unsent [3]string
 		var want, got [3][]string
 		for rank := range unsent {

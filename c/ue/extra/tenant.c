@@ -1,0 +1,242 @@
+/* Stand-ins for those parts of the C library that would act on the whole process.
+ *
+ * This is a shared library, which each tenant loads first. It is no part of a UE that
+ * has a process to itself. */
+#undef _FORTIFY_SOURCE
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/times.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include "../seat.h"
+
+/* The C library's own function of that name. */
+#define REAL(name)                         \
+    ({                                     \
+        static __typeof__(name) *real;     \
+        if (real == NULL)                  \
+            real = dlsym(RTLD_NEXT, #name); \
+        real;                              \
+    })
+
+static gorcce_seat *seat;
+
+/* The end of a UE. */
+
+__attribute__((noreturn)) static void end(enum gorcce_wish wish, int status) {
+    seat->status = status;
+    for (;;)
+        seat->stop(seat, wish);
+}
+
+static _Unwind_Reason_Code note_frame(struct _Unwind_Context *frame, void *depth) {
+    int interrupted, *i = depth;
+    uintptr_t pc = _Unwind_GetIPInfo(frame, &interrupted);
+    seat->trail[(*i)++] = pc + interrupted; /* as if it were the address after a call */
+    return *i < TRAIL ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static void last_words(void *unused) {
+    int depth = 0;
+    fflush(stdout);
+    fflush(stderr);
+    _Unwind_Backtrace(note_frame, &depth);
+}
+
+static void die(void) {
+    last_words(NULL);
+    end(WISH_DIE, seat->status);
+}
+
+void _exit(int status) { end(WISH_EXIT, status & 0xff); }
+
+void _Exit(int status) { _exit(status); }
+
+/* These two are the first handlers to be added, and so the last to run. */
+static void finish(int status, void *unused) {
+    fflush(NULL);
+    _exit(status);
+}
+
+static int quick_status;
+
+static void finish_quickly(void) { _exit(quick_status); }
+
+void quick_exit(int status) {
+    REAL(quick_exit)(quick_status = status);
+    __builtin_unreachable();
+}
+
+/* Its own input and output. The C library's streams go by their descriptors, and
+ * need no stand-ins. */
+
+static int own(int fd) { return fd >= 0 && fd <= STDERR_FILENO ? seat->standard[fd] : fd; }
+
+static int own_output(int fd) {
+    seat->wrote |= fd <= STDERR_FILENO || fd == seat->standard[STDOUT_FILENO] || fd == seat->standard[STDERR_FILENO];
+    return own(fd);
+}
+
+static int as_asked(int result, int fd) { return result < 0 ? result : fd; }
+
+ssize_t read(int fd, void *buffer, size_t size) { return REAL(read)(own(fd), buffer, size); }
+
+ssize_t __read_chk(int fd, void *buffer, size_t size, size_t room) { return REAL(__read_chk)(own(fd), buffer, size, room); }
+
+ssize_t readv(int fd, const struct iovec *parts, int count) { return REAL(readv)(own(fd), parts, count); }
+
+ssize_t write(int fd, const void *buffer, size_t size) { return REAL(write)(own_output(fd), buffer, size); }
+
+ssize_t writev(int fd, const struct iovec *parts, int count) { return REAL(writev)(own_output(fd), parts, count); }
+
+int vdprintf(int fd, const char *format, va_list values) { return REAL(vdprintf)(own_output(fd), format, values); }
+
+int __vdprintf_chk(int fd, int level, const char *format, va_list values) { return vdprintf(fd, format, values); }
+
+#define PRINT                                    \
+    va_list values;                              \
+    va_start(values, format);                    \
+    int length = vdprintf(fd, format, values);   \
+    va_end(values);                              \
+    return length
+
+int dprintf(int fd, const char *format, ...) { PRINT; }
+
+int __dprintf_chk(int fd, int level, const char *format, ...) { PRINT; }
+
+FILE *fdopen(int fd, const char *mode) { return REAL(fdopen)(own_output(fd), mode); }
+
+int isatty(int fd) { return REAL(isatty)(own(fd)); }
+
+int dup(int fd) { return REAL(dup)(own_output(fd)); }
+
+int dup2(int fd, int to) { return as_asked(REAL(dup2)(own_output(fd), own(to)), to); }
+
+int dup3(int fd, int to, int flags) { return as_asked(REAL(dup3)(own_output(fd), own(to), flags), to); }
+
+/* The number of a standard descriptor must stay taken, or another UE's file would get it. */
+int close(int fd) {
+    if (own(fd) == fd)
+        return REAL(close)(fd);
+    int nothing = open("/dev/null", O_RDWR), result = dup2(nothing, fd);
+    REAL(close)(nothing);
+    return as_asked(result, 0);
+}
+
+/* Its own pid, and its own CPU time, which counts from when it first asks. */
+
+pid_t getpid(void) {
+    while (__atomic_load_n(&seat->pid, __ATOMIC_ACQUIRE) == 0) /* its thread is only starting */
+        syscall(SYS_sched_yield);
+    return seat->pid;
+}
+
+enum { SECOND = 1000000000 };
+
+static int64_t cpu_time(void) {
+    struct timespec t;
+    syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &t);
+    int64_t now = t.tv_sec * (int64_t)SECOND + t.tv_nsec;
+    if (!seat->metered)
+        seat->metered = 1, seat->cpu_since = now;
+    return seat->cpu + now - seat->cpu_since;
+}
+
+clock_t clock(void) { return cpu_time() / (SECOND / CLOCKS_PER_SEC); }
+
+int clock_gettime(clockid_t which, struct timespec *t) {
+    if (which != CLOCK_PROCESS_CPUTIME_ID && which != CLOCK_THREAD_CPUTIME_ID)
+        return REAL(clock_gettime)(which, t);
+    int64_t used = cpu_time();
+    *t = (struct timespec){used / SECOND, used % SECOND};
+    return 0;
+}
+
+int getrusage(__rusage_who_t who, struct rusage *usage) {
+    int64_t used = cpu_time();
+    *usage = (struct rusage){0};
+    if (who != RUSAGE_CHILDREN)
+        usage->ru_utime = (struct timeval){used / SECOND, used % SECOND / 1000};
+    return 0;
+}
+
+clock_t times(struct tms *usage) {
+    if (usage != NULL)
+        *usage = (struct tms){.tms_utime = cpu_time() / (SECOND / sysconf(_SC_CLK_TCK))};
+    return REAL(times)(NULL);
+}
+
+/* What it cannot have. */
+
+__attribute__((noreturn)) static void refuse(const char *call) {
+    seat->refused = call;
+    last_words(NULL);
+    end(WISH_REFUSED, 0);
+}
+
+#define REFUSED(name)                    \
+    void refuse_##name(void) __asm__(#name); \
+    void refuse_##name(void) { refuse(#name); }
+
+REFUSED(pthread_create) REFUSED(thrd_create) REFUSED(clone) REFUSED(fork) REFUSED(_Fork) REFUSED(vfork) REFUSED(forkpty)
+REFUSED(daemon) REFUSED(system) REFUSED(popen) REFUSED(posix_spawn) REFUSED(posix_spawnp) REFUSED(fexecve)
+REFUSED(execl) REFUSED(execle) REFUSED(execlp) REFUSED(execv) REFUSED(execve) REFUSED(execvp) REFUSED(execvpe)
+REFUSED(sigprocmask) REFUSED(pthread_sigmask) REFUSED(sigsuspend) REFUSED(sigwait) REFUSED(sigwaitinfo) REFUSED(sigtimedwait)
+REFUSED(signalfd) REFUSED(pause) REFUSED(sigqueue) REFUSED(killpg) REFUSED(pthread_kill)
+REFUSED(alarm) REFUSED(ualarm) REFUSED(setitimer) REFUSED(timer_create)
+REFUSED(chdir) REFUSED(fchdir) REFUSED(chroot) REFUSED(umask) REFUSED(setrlimit) REFUSED(setrlimit64) REFUSED(closefrom)
+REFUSED(setuid) REFUSED(seteuid) REFUSED(setgid) REFUSED(setegid) REFUSED(setsid) REFUSED(setpgid) REFUSED(lockf) REFUSED(lockf64)
+REFUSED(nice) REFUSED(setpriority) REFUSED(sched_setaffinity) REFUSED(pthread_setaffinity_np) REFUSED(sched_setscheduler)
+
+static int is_harmless(int number) {
+    return number == 0 || number == SIGCHLD || number == SIGURG || number == SIGWINCH || number == SIGCONT;
+}
+
+/* The archive's sigaction and signal come here. No signal has a handler, and SIGPIPE
+ * is ignored as it is. */
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+    if (action != NULL && action->sa_handler != SIG_DFL && (action->sa_handler != SIG_IGN || !(number == SIGPIPE || is_harmless(number))))
+        refuse("signal or sigaction");
+    if (old != NULL)
+        *old = (struct sigaction){.sa_handler = SIG_DFL};
+    return 0;
+}
+
+int raise(int number) {
+    if (number == SIGSTOP) /* for a debugger to attach */
+        return syscall(SYS_kill, syscall(SYS_getpid), number);
+    if (is_harmless(number))
+        return 0;
+    last_words(NULL);
+    end(WISH_DIE, number);
+}
+
+int kill(pid_t pid, int number) {
+    if (pid != getpid())
+        refuse("kill");
+    return raise(number);
+}
+
+/* This runs before every other constructor. */
+__attribute__((constructor)) static void move_in(void) {
+    seat = (gorcce_seat *)getauxval(AT_SEAT);
+    *seat->preload = NULL;
+    stdin->_fileno = own(STDIN_FILENO), stdout->_fileno = own(STDOUT_FILENO), stderr->_fileno = own(STDERR_FILENO);
+    seat->out = stdout, seat->err = stderr;
+    seat->last_words = last_words, seat->die = die;
+    seat->files = _r_debug.r_map;
+    on_exit(finish, NULL);
+    at_quick_exit(finish_quickly);
+    seat->stop(seat, WISH_LOADED);
+}

@@ -1,0 +1,124 @@
+/* The process that holds all UEs as tenants. Its own copy of the program never gets
+ * as far as a constructor. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "_cgo_export.h"
+#include "machine.h"
+
+static gorcce_seat *seats;
+static int tenants;
+
+static struct sigaction go_actions[NSIG];
+
+/* A tenant that crashes has its say, and its thread goes back to its goroutine. */
+static void crashed(int number, siginfo_t *info, void *context) {
+    int thread = gettid();
+    for (gorcce_seat *seat = seats; seat < seats + tenants; seat++)
+        if (seat->thread == thread) {
+            if (seat->status != 0) /* its last words have crashed too */
+                gorcce_stop(seat, WISH_DIE);
+            seat->status = number, seat->fault = (uintptr_t)info->si_addr;
+            if (seat->die == NULL)
+                gorcce_stop(seat, WISH_DIE);
+            seat->die(); /* a jump, since the tenant's unwinder would not get past a frame of the host's */
+            return;
+        }
+    if (go_actions[number].sa_handler != SIG_DFL && info->si_code > 0) {
+        go_actions[number].sa_sigaction(number, info, context); /* a bad buffer: it makes a panic of that */
+        return;
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* Each tenant's C library would take the end of the heap for its own. If that cannot
+ * move, they all ask for mappings. */
+static int wall_in_heap(void) {
+    uintptr_t page = getpagesize();
+    mallopt(M_TRIM_THRESHOLD, -1);
+    sbrk(-(uintptr_t)sbrk(0) % page);
+    void *wall = mmap(sbrk(0), page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+    return wall != MAP_FAILED || errno == EEXIST ? 0 : -1;
+}
+
+int gorcce_prepare_host(gorcce_seat *all, int count) {
+    struct sigaction action = {.sa_sigaction = crashed, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    seats = all, tenants = count;
+    for (int number = 1; number < NSIG; number++)
+        if (gorcce_is_crash(number))
+            sigaction(number, &action, &go_actions[number]);
+    return wall_in_heap();
+}
+
+static volatile sig_atomic_t ending;
+
+static void note(int number) { ending = number; }
+
+/* The first thread gets every signal from outside, and sees that no output is lost to one. */
+static void await_end(void) {
+    static const int ends[] = {SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2};
+    sigset_t held, open;
+    sigemptyset(&held);
+    for (size_t i = 0; i < sizeof ends / sizeof *ends; i++)
+        sigaddset(&held, ends[i]);
+    pthread_sigmask(SIG_BLOCK, &held, &open);
+    for (size_t i = 0; i < sizeof ends / sizeof *ends; i++)
+        if (signal(ends[i], note) == SIG_IGN)
+            signal(ends[i], SIG_IGN);
+    while (ending == 0)
+        sigsuspend(&open);
+    gorcceSaveOutput();
+    signal(ending, SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &open, NULL);
+    raise(ending);
+}
+
+/* rccerun gives a rank to every process but a host. */
+void gorcce_host(int argc, char **argv) {
+    if (gorcce_is_tenant() || getenv("RCCE_CHIP_FD") == NULL || getenv("RCCE_RANK") != NULL)
+        return;
+    gorcce_open_to_host();
+    gorcceHost(argc, argv, environ);
+    await_end();
+}
+
+static void before_constructors(int argc, char **argv) { gorcce_host(argc, argv); }
+
+#ifdef __GLIBC__ /* which alone passes the arguments */
+__attribute__((section(".init_array.00001"), used)) static void (*const first)(int, char **) = before_constructors;
+#endif
+
+/* Returns why the program cannot be copied, or NULL. */
+const char *gorcce_unfit(void) {
+    gorcce_module archive = {(uintptr_t)&seats};
+    gorcce_find_module(&archive);
+    if (gorcce_under_sanitizer())
+        return "it is built with a sanitizer";
+    if (gorcce_under_valgrind())
+        return "it runs under valgrind";
+    if (archive.path != NULL && archive.path[0] != '\0')
+        return "only one of its libraries is linked with RCCE, and not the program itself";
+    return NULL;
+}
+
+/* archive.sh has put these names to Go's data, and to the library that extra/tenant.c makes. */
+FROM_ARCHIVE extern char gorcce_go_types[], gorcce_go_types_end[], gorcce_go_data[], gorcce_go_data_end[];
+FROM_ARCHIVE extern char gorcce_stand_ins[], gorcce_stand_ins_end[];
+
+gorcce_image gorcce_describe_image(void) {
+    gorcce_module archive = {(uintptr_t)&seats};
+    gorcce_find_module(&archive);
+    return (gorcce_image){
+        .go_types = {(uintptr_t)gorcce_go_types, (uintptr_t)gorcce_go_types_end},
+        .go_data = {(uintptr_t)gorcce_go_data, (uintptr_t)gorcce_go_data_end},
+        .stand_ins = {(uintptr_t)gorcce_stand_ins, (uintptr_t)gorcce_stand_ins_end},
+        .shift = archive.shift,
+    };
+}

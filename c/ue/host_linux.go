@@ -1,0 +1,125 @@
+package ue
+
+// #include <stdlib.h>
+// #include <unistd.h>
+// #include "parts.h"
+// #include "seat.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/lines"
+)
+
+// host is a process that holds all UEs as tenants.
+type host struct {
+	chip    *chip.Chip
+	program *program
+	path    *C.char // the program's, for a debugger
+	tenants []*tenant
+
+	args, environment []string
+	preloaded         string // the user's LD_PRELOAD
+}
+
+// gorcceHost starts the tenants. The process ends with the last of them.
+//
+//export gorcceHost
+func gorcceHost(argc C.int, argv, environment **C.char) {
+	guest := joinLauncher()
+	h := &host{chip: guest.Chip, args: stringsAt(argv), environment: stringsAt(environment), preloaded: os.Getenv("LD_PRELOAD")}
+	guest.Host()
+	if err := h.prepare(); err != nil {
+		C._exit(C.int(guest.Refuse(fmt.Sprintf("cannot share a process with other UEs: %v; use -mode process", err))))
+	}
+	for _, t := range h.tenants {
+		go t.live()
+	}
+	go func() {
+		for _, t := range h.tenants {
+			<-t.ended
+		}
+		h.tenants[0].console.conclude()
+		failure, _ := h.chip.Board().FirstFailure()
+		C._exit(C.int(failure.Status))
+	}()
+}
+
+func (h *host) prepare() (err error) {
+	s := h.chip.Spec()
+	if why := C.gorcce_unfit(); why != nil {
+		return errors.New(C.GoString(why))
+	}
+	if s.UEs > spec.MaxProcesses {
+		return fmt.Errorf("a C program can have %d UEs at most", spec.MaxProcesses)
+	}
+	image := C.gorcce_describe_image()
+	spanOf := func(s C.gorcce_span) span { return span{uintptr(s.start), uintptr(s.end)} }
+	standIns := memory[byte](uintptr(image.stand_ins.start), uintptr(image.stand_ins.end-image.stand_ins.start))
+	if h.program, err = openProgram(uintptr(image.shift), standIns, spanOf(image.go_types), spanOf(image.go_data)); err != nil {
+		return err
+	}
+	h.path = C.CString(h.program.path)
+	size := uintptr(s.UEs) * C.sizeof_gorcce_seat
+	room, err := reserve(size)
+	if err == nil {
+		err = mapOver(room, size, syscall.PROT_READ|syscall.PROT_WRITE, nil, 0)
+	}
+	if err != nil {
+		return err
+	}
+	seats := memory[C.gorcce_seat](room, size)
+	if failed, err := C.gorcce_prepare_host(&seats[0], C.int(s.UEs)); failed != 0 {
+		return err
+	}
+	screen := newConsole(s.Sim, os.Getenv(lines.EnvTag) != "")
+	all = nil
+	for rank := range seats {
+		t := &tenant{host: h, seat: &seats[rank], rank: rank, begun: make(chan struct{}), ended: make(chan struct{})}
+		if t.outlets, err = screen.newOutlets(rank); err != nil {
+			return fmt.Errorf("%w (ulimit -n may be too low)", err)
+		}
+		for i, fd := range t.standard {
+			t.seat.standard[i] = C.int(fd)
+		}
+		if s.Sim && rank > 0 {
+			t.previous = h.tenants[rank-1]
+		}
+		t.ue = &UE{home: t}
+		h.tenants, all = append(h.tenants, t), append(all, t.ue)
+	}
+	return nil
+}
+
+// stringsAt returns a list of C's that ends with NULL.
+func stringsAt(list **C.char) (texts []string) {
+	for ; *list != nil; list = at[*C.char](addressOf(list) + wordSize) {
+		texts = append(texts, C.GoString(*list))
+	}
+	return texts
+}
+
+// gorcceSaveOutput runs when a signal is about to end the process. The tenants may
+// still be running, so it copies what their streams hold, and does not flush them.
+//
+//export gorcceSaveOutput
+func gorcceSaveOutput() {
+	var t *tenant
+	for _, u := range all {
+		t = u.home.(*tenant)
+		t.drain()
+		for _, stream := range []*C.FILE{t.seat.out, t.seat.err} {
+			if stream != nil {
+				_, _ = syscall.Write(int(stream._fileno), unwritten(stream)) // there is nobody to tell
+			}
+		}
+		t.finish()
+	}
+	t.console.conclude()
+}

@@ -1,0 +1,51 @@
+package ue
+
+import (
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// The addresses here are those of tenants' mappings, which last as long as the process.
+
+const wordSize = 8
+
+var pageSize = uintptr(os.Getpagesize())
+
+func roundUp(n, unit uintptr) uintptr { return (n + unit - 1) &^ (unit - 1) }
+
+func at[T any](address uintptr) *T { return (*T)(unsafe.Add(nil, address)) }
+
+func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
+
+// memory returns size bytes as values of a type.
+func memory[T any](address, size uintptr) []T {
+	return unsafe.Slice(at[T](address), size/unsafe.Sizeof(*new(T)))
+}
+
+// reserve returns addresses that nothing else will get, and that cannot be touched.
+func reserve(size uintptr) (uintptr, error) {
+	start, err := unix.MmapPtr(-1, 0, nil, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	return uintptr(start), err
+}
+
+// mapOver puts a private copy of a file, or else zeros, on reserved addresses.
+func mapOver(start, size uintptr, access int, file *os.File, offset int64) error {
+	fd, flags := -1, unix.MAP_PRIVATE|unix.MAP_FIXED|unix.MAP_NORESERVE
+	if file != nil {
+		fd = int(file.Fd())
+	} else {
+		flags |= unix.MAP_ANON
+	}
+	_, err := unix.MmapPtr(fd, offset, unsafe.Add(nil, start), size, access, flags)
+	return err
+}
+
+// export is a Go function for C, as cgo hands it to crosscall2: the address of code
+// that takes the packed arguments. A Go func is a pointer to such an address.
+type export struct{ code uintptr }
+
+func (e *export) call(arguments unsafe.Pointer) {
+	(*(*func(unsafe.Pointer))(unsafe.Pointer(&e)))(arguments)
+}

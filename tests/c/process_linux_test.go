@@ -1,0 +1,26 @@
+package c_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gorcce/gorcce/internal/testkit"
+)
+
+const signalScenes = "masks early stacks alternate jumps nested interrupted"
+
+// The same checks must hold without the library, or they would prove nothing.
+func TestSignalsAreAsInPlainC(t *testing.T) {
+	shell(t, `cc -DPLAIN testdata/signals.c -o "$T/p"; for scene in `+signalScenes+`; do "$T/p" $scene; done`).Expect(t, 0)
+	playOnly(t, testkit.CompileC(t, "testdata/signals.c"), 2, signalScenes, native)
+}
+
+func TestAFunctionHasOneAddress(t *testing.T) {
+	playOnly(t, testkit.CompileC(t, "testdata/private.c"), 4, "addresses", native)
+}
+
+func TestALateUEStillPrintsItsUsage(t *testing.T) {
+	for _, mode := range alsoAsGoroutines(native, seeded) {
+		testkit.Run(t, slices.Concat(mode, []string{"-nue", "3", testkit.CompileC(t, "testdata/usage.c")})...).Expect(t, 1, "usage: give 3 UEs")
+	}
+}
