@@ -34,7 +34,7 @@ func (j *Job) checker(s *spec.Spec) (event.Consumer, Conclusion) {
 
 func (j *Job) recorder(s *spec.Spec) (event.Consumer, Conclusion) {
 	recorder := j.Outputs.Record(s)
-	return recorder, func(_ *chip.Chip, r *Result) {
-		r.Trace = recorder.Finish(&report.Ending{Command: j.Command, Elapsed: r.Elapsed, Err: r.Err, Findings: r.Findings})
+	return recorder, func(c *chip.Chip, r *Result) {
+		r.Trace = recorder.Finish(&report.Ending{Command: j.Command, Elapsed: r.Elapsed, Err: r.Err, Findings: r.Findings, Model: c.Model()})
 	}
 }

@@ -4,31 +4,38 @@ package report_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/gorcce/gorcce/internal/testkit"
 )
 
-// TestPagesInChromium makes the pages, and has testdata/browser.js use them. It
-// needs node and chromium on PATH, and "npm ci" to have been run in this folder.
-func TestPagesInChromium(t *testing.T) {
+// TestPagesInBrowsers makes the pages, and has the scripts in testdata use them. It
+// needs node, chromium and firefox-esr on PATH, and "npm ci" to have been run in this folder.
+func TestPagesInBrowsers(t *testing.T) {
 	dir, program := t.TempDir(), demo(t)
 	for _, run := range []struct {
 		name, flags string
 		status      int
-		args        []string
+		program     []string
 	}{
-		{"relay", "-nue 4 -sim", 0, []string{"relay", `</script><img id="injected" src=x>`}},
-		{"sum", "-nue 48 -mode goroutine -sim", 0, []string{"sum"}},
-		{"native", "-nue 48 -mode goroutine", 0, []string{"late", "10"}},
-		{"large", "-nue 1024 -mesh 32x16 -mode goroutine -sim", 0, []string{"late", "2"}},
-		{"capped", "-nue 48 -mode goroutine -sim", 3, []string{"deadlock", "1200"}},
-		{"race", "-nue 3 -check", 3, []string{"race"}},
-		{"power", "-nue 8 -sim", 0, []string{"power"}},
+		{"relay", "-nue 4 -sim", 0, []string{program, "relay", `</script><img id="injected" src=x>`}},
+		{"stencil", "-nue 48 -mode goroutine -sim", 0, []string{build(t, "examples/stencil")}},
+		{"sum", "-nue 256 -mesh 16x8 -mode goroutine -sim", 0, []string{program, "sum"}},
+		{"native", "-nue 48 -mode goroutine", 0, []string{program, "late", "10"}},
+		{"large", "-nue 1024 -mesh 32x16 -mode goroutine -sim", 0, []string{program, "late", "2"}},
+		{"capped", "-nue 48 -mode goroutine -sim", 3, []string{program, "deadlock", "1200"}},
+		{"race", "-nue 3 -check", 3, []string{program, "race"}},
+		{"locks", "-nue 5 -check", 3, []string{program, "locks"}},
+		{"power", "-nue 8 -sim", 0, []string{program, "power"}},
+		{"version1", "-from-trace testdata/version1.json", 0, nil},
 	} {
-		s := saved{os.DevNull, filepath.Join(dir, run.name+".html")}
-		result := testkit.Run(t, s.args("-stats "+run.flags, append([]string{program}, run.args...)...)...).Expect(t, run.status)
+		s := saved{filepath.Join(dir, run.name+".json"), filepath.Join(dir, run.name+".html")}
+		if run.name == "capped" {
+			s.trace = os.DevNull
+		}
+		result := testkit.Run(t, s.args("-stats "+run.flags, run.program...)...).Expect(t, run.status)
 		if err := os.WriteFile(filepath.Join(dir, run.name+".txt"), []byte(result.Stderr), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -36,8 +43,13 @@ func TestPagesInChromium(t *testing.T) {
 			t.Errorf("the page %s has %d bytes", run.name, size)
 		}
 	}
-	if result := testkit.Exec(t, testkit.Command(t, "node", "testdata/browser.js", dir)); result.Status != 0 || testing.Verbose() {
-		t.Log(result)
-		result.Expect(t, 0)
+	for name, script := range map[string]string{"chromium": "browser.js", "firefox-esr": "browser.js", "devtools": "devtools.js"} {
+		t.Run(name, func(t *testing.T) {
+			// Not testkit.Command, whose limit is meant for one run.
+			output, err := exec.CommandContext(t.Context(), "node", "--test-reporter=spec", "testdata/"+script, dir, name).CombinedOutput()
+			if t.Logf("%s", output); err != nil {
+				t.Error(err)
+			}
+		})
 	}
 }

@@ -47,7 +47,7 @@ func (r *Recorder) problems(end *Ending) []Problem {
 // explain adds the checker's account of a deadlock: its remedy, and the steps that
 // led to the waits, such as the taking of a lock.
 func (r *Recorder) explain(p *Problem, f *check.Finding, s *launch.StuckError) {
-	p.Text = strings.TrimSpace(p.Text) + "\n\n" + f.String()
+	p.Text, p.Remedy = strings.TrimSpace(p.Text)+"\n\n"+f.String(), f.Remedy
 	for _, a := range f.Accesses {
 		if a.Action != launch.Predicate(s.UEs, a.UE) {
 			p.Marks = append(p.Marks, r.mark(&a))
@@ -64,7 +64,7 @@ func (r *Recorder) mark(a *check.Access) Mark {
 
 func (r *Recorder) findingProblem(f *check.Finding) Problem {
 	title, text, _ := strings.Cut(f.String(), "\n")
-	p := Problem{Title: "Checker's " + title, Text: text}
+	p := Problem{Title: "Checker's " + title, Text: text, Remedy: f.Remedy}
 	for _, a := range f.Accesses {
 		p.Marks = append(p.Marks, r.mark(&a))
 	}

@@ -131,10 +131,11 @@ type Site struct {
 
 // Problem is a deadlock, a finding of the checker, or whatever else ended the run.
 type Problem struct {
-	Title string `json:"title"`
-	Text  string `json:"text"`
-	Marks []Mark `json:"marks"`
-	Cycle []int  `json:"cycle"` // each UE waits for the next, and the last for the first
+	Title  string `json:"title"`
+	Text   string `json:"text"`
+	Remedy string `json:"remedy,omitzero"` // the checker's, which is also in Text
+	Marks  []Mark `json:"marks"`
+	Cycle  []int  `json:"cycle"` // each UE waits for the next, and the last for the first
 }
 
 // Mark is one UE's part in a problem.

@@ -1,168 +1,246 @@
-// Uses the pages that browser_test.go has put in a folder, as a reader would.
+// Uses the pages as a reader would, in the browser that the second argument names.
 
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import {
+  box, browserName, column, contrast, frame, inSight, oneLine, page, pixels, point, press, terminal, text, textColors, withPage, written,
+} from "./reader.js";
 
-const folder = process.argv[2];
-const browser = await chromium.launch({
-  executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
-after(() => browser.close());
+const follow = (within, words) => page.locator(`${within} .thing`, { hasText: words }).first().click();
+const chooseUE = async (ue) => {
+  await page.focus("#ue");
+  await press(...String(ue), "Enter");
+};
+const showsChoice = async (...pictures) => {
+  for (const id of pictures) assert.ok((await pixels(id, "chosen")).count > 15, `${id} does not show what is chosen`);
+};
 
-// withPage opens a page, and checks what must hold of every page: no errors, no
-// requests, and the figures that -stats printed for the same run.
-function withPage(name, title, use) {
-  test(`${name}: ${title}`, async (t) => {
-    const page = await browser.newPage({ viewport: { width: 1600, height: 900 } }), url = pathToFileURL(join(folder, `${name}.html`)).href;
-    const complaints = [];
-    page.setDefaultTimeout(120_000);
-    page.on("console", (message) => complaints.push(message.text()));
-    page.on("pageerror", (error) => {
-      complaints.push(error.message);
-      page.close();
-    });
-    page.on("request", (request) => request.url() === url || request.url().startsWith("data:") || complaints.push(request.url()));
-    const text = async (selector) => {
-      await page.evaluate(() => new Promise(requestAnimationFrame));
-      return (await page.locator(selector).innerText()).replace(/\s+/g, " ");
-    };
-    try {
-      await page.goto(url);
-      await page.waitForSelector("body.drawn");
-      t.diagnostic(`opened in ${Math.round(await page.evaluate(() => performance.now()))} ms`);
-      const stats = readFileSync(join(folder, `${name}.txt`), "utf8"), row = (label) => stats.match(`  ${label} +(\\S+) +(\\S+)`).slice(1);
-      const both = (column) => Number(row("point to point")[column]) + Number(row("in collectives")[column]);
-      const shares = ["computing", "transferring", "waiting"].map((state) => `${state} ${row(state)[0]}`).join(" ");
-      const figures = (await text("#figures")).replaceAll(",", "");
-      assert.equal(figures.slice(figures.indexOf("messages")), `messages ${both(0)} bytes ${both(1)} barrier signals ${row("barrier signals")[0]} ${shares}`);
-      await use(page, text);
-      await text("#now");
-    } finally {
-      assert.deepEqual(complaints, []);
-      await page.close();
-    }
-  });
-}
-
-const picture = (page, id) => page.locator(id).evaluate((canvas) => canvas.toDataURL());
-
-// pixels counts a canvas's pixels that have one of the style sheet's colours.
-const pixels = (page, id, color) => page.locator(id).evaluate((canvas, name) => {
-  const hex = getComputedStyle(canvas).getPropertyValue(`--${name}`).trim();
-  const wanted = new Uint32Array(Uint8Array.from([...hex.slice(1).match(/../g), "ff"], (pair) => parseInt(pair, 16)).buffer)[0];
-  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-  copy.drawImage(canvas, 0, 0);
-  return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer).filter((p) => p === wanted).length;
-}, color);
-
-withPage("relay", "plays, steps and selects", async (page, text) => {
+withPage("relay", "opens with where the time went, and keeps the program's words as text", async () => {
   assert.match(await text("#command"), /relay <\/script><img id="injected"/);
-  assert.equal(await text("#census"), "1 computing · 3 transferring");
-
-  const before = await picture(page, "#mesh");
-  await page.keyboard.press("Space");
-  await page.waitForFunction(() => document.getElementById("scrub").value > 0.01);
-  await page.keyboard.press("Space");
-  assert.equal(await text("#play"), "Play");
-  assert.notEqual(await picture(page, "#mesh"), before);
-  const paused = await text("#now");
-  assert.equal(await text("#now"), paused);
-
-  await page.locator("#scrub").fill("0.1");
-  assert.equal(await text("#census"), "1 computing · 3 waiting");
-  await page.keyboard.press("]");
-  assert.equal(await text("#call-title"), "UE 0 is in Send");
-  assert.match(await text("#source .called"), /rcce.Send\(ue, baton.*<\/script><b id="injected">/);
-  assert.match(await text("#steps"), /put 1000 B at \d+ in its own MPB .* write flag “sent” in UE 1’s MPB .* see flag “ready”/);
-  assert.equal(await page.locator("#injected").count(), 0);
-
-  for (let steps = 0; !(await text("#mpb-parts")).includes("transfer buffer 32 lines not yet read"); steps++) {
-    assert.ok(steps < 10, "the message never lies in the sender's MPB");
-    await page.keyboard.press(".");
-  }
-  assert.match(await text("#census"), /1 under way/);
-
-  const { width, height } = await page.locator("#timeline").boundingBox();
-  await page.locator("#timeline").click({ position: { x: 0.3 * width, y: 0.87 * height } });
-  assert.equal(await text("#call-title"), "UE 3 is in Recv");
-  await page.keyboard.press("ArrowUp");
-  assert.equal(await text("#mpb-title"), "MPB of UE 2 (core 2)");
-  assert.equal(await text("#partners"), "UE 2 sends 1 message to 1 UE");
-
-  assert.equal(await text("#arrows"), "3 messages");
-  for (let i = 0; i < 3; i++) await page.keyboard.press("+");
-  assert.match(await text("#arrows"), /^[01] message/);
-
+  assert.match(await text("#story"), /^The run lasted \d+ µs\. The UEs spent \d+% of their time waiting.* costliest line is Recv at main.go:\d+.* longest wait.* on UE 3.* critical path, \d+% is computing/);
   // All four UEs' work is on the path: 20000 cycles each, at 533 MHz.
   assert.match(await text("#path-facts"), /on 4 UEs, with 3 handovers/);
   assert.match(await text("#path"), /computing 150 µs/);
-
-  const light = await picture(page, "#mesh");
-  await page.click("#theme");
-  assert.equal(await text("#theme"), "Light");
-  assert.notEqual(await picture(page, "#mesh"), light);
+  await follow("#calls", "Send");
+  assert.match(await text("#second .called"), /rcce.Send\(ue, baton.*<\/script><b id="injected">/);
+  assert.equal(await page.locator("#injected").count(), 0);
 });
 
-withPage("relay", "closes in on the tiles in use", async (page, text) => {
-  const { width, height } = await page.locator("#mesh").boundingBox(), position = { x: 0.41 * width, y: 0.85 * height };
-  await page.locator("#mesh").click({ position });
-  assert.equal(await text("#mpb-title"), "MPB of UE 2 (core 2)");
-  await page.check("#whole-die");
-  await text("#now");
-  await page.locator("#mesh").click({ position: { ...position, x: 0.32 * width } });
-  assert.equal(await text("#mpb-title"), "MPB of UE 3 (core 3)");
+withPage("relay", "a click on an arrow or a dot chooses its message", async () => {
+  const message = async () => {
+    assert.match(await text("#title"), /^Message of 1000 B from UE 1 to UE 2$/);
+    assert.match(await text("#columns"), /size 1,000 bytes route 1 hop: \(0,0\) → \(1,0\).* Sent in Send .* rcce.Send\(.* Received in Recv .* rcce.Recv\(/);
+    assert.ok(await inSight("#facts dd, #columns .called"));
+    await showsChoice("#mesh", "#timeline", "#mpb", "#matrix");
+  };
+  // The only ink between two rows is the arrow.
+  await page.click("#show-path");
+  const y = ((await written("#timeline", "UE 1")).y + (await written("#timeline", "UE 2")).y) / 2;
+  const x = await page.evaluate((row) => {
+    const canvas = document.getElementById("timeline"), data = window.snapshot(canvas);
+    return [...Array(canvas.width).keys()].findLast((i) => data[4 * (row * canvas.width + i) + 3] > 100);
+  }, Math.round(y));
+  await point("#timeline", { x, y });
+  await message();
+
+  await press("Escape");
+  const dot = await written("#mesh", "1");
+  await point("#mesh", dot);
+  assert.equal(await text("#title"), "UE 1");
+  // It rests at the top of its sender.
+  for (; !(await text("#tip")).startsWith("Message"); await point("#mesh", dot, 0)) assert.ok((dot.y -= 12) > 0, "there is no dot");
+  await point("#mesh", dot);
+  await message();
 });
 
-withPage("sum", "moves a collective's messages only while they are copied", async (page) => {
-  const messages = await page.evaluate(async () => (await import("report/main.js")).view.run.messages);
+withPage("relay", "Space plays after a click, and Step follows the chosen UE", async () => {
+  await page.click("#zoom-in");
+  const span = await text("#rate");
+  await press("Space");
+  assert.equal(await text("#play"), "Pause");
+  await page.waitForFunction(() => document.getElementById("scrub").value > 0.002);
+  await press("Space");
+  assert.deepEqual([await text("#play"), await text("#rate"), await text("#now")], ["Play", span, await text("#now")]);
+
+  await chooseUE(3);
+  assert.match(await text("#third .present"), /wait for UE 2/);
+  await press(".");
+  assert.match(await text("#third .present"), /see flag “sent”/);
+  assert.match(await text("#census"), /0 computing 1 transferring 1 waiting 2 not running/);
+});
+
+withPage("relay", "works with the keyboard alone", async () => {
+  await chooseUE(99);
+  assert.equal(await text("#refusal"), "There is no UE 99: choose from 0 to 3.");
+  assert.deepEqual([await inSight("#refusal"), await page.inputValue("#ue"), await text("#title")], [true, "", "The whole run"]);
+  await page.focus("#ue");
+  await press("0", "]");
+  assert.match(await text("#title"), /^Send at main.go:\d+, on UE 0$/);
+  assert.match(await text("#third"), /put 1000 B at \d+ in its own MPB .* write flag “sent” in UE 1’s MPB .* see flag “ready”/);
+  await press("n", "d", "Tab", "Enter");
+  assert.equal(await text("#arrows"), "In sight: 1 message");
+  assert.match(await text("#mpb-parts"), /transfer buffer \S+ 32 lines not yet read/);
+  await page.focus("#mesh");
+  await press("ArrowDown", "ArrowDown");
+  assert.equal(await text("#mpb-title"), "MPB of UE 2");
+
+  await page.focus("#play");
+  for (let stops = 0; !await page.evaluate(() => document.activeElement.id === "clear"); stops++) {
+    await page.keyboard.press("Tab");
+    const focus = await page.evaluate(() => `${document.activeElement.id || document.activeElement.innerText} ${getComputedStyle(document.activeElement).outlineStyle}`);
+    assert.ok(stops < 60 && focus.endsWith("solid") && await inSight(":focus"), `the focus cannot be seen on ${focus}`);
+  }
+});
+
+withPage("stencil", "zooms to a call, names the heaviest pairs, and follows a link", async () => {
+  await point("#timeline", { x: 300, y: (await written("#timeline", "UE 20")).y });
+  await press("]", "f");
+  const title = await text("#title"), label = await written("#timeline", title.split(",")[0]);
+  assert.match(title, /^SendRecv at main.go:\d+, on UE 20$/);
+  assert.ok(label.size >= 12);
+  assert.ok(await page.locator("#second .called").evaluate((line) => line.scrollWidth <= line.clientWidth));
+  await press("0");
+  await follow("#story", "Gather");
+  const gather = { x: 0.94 * (await box("#timeline")).width, y: (await written("#timeline", `UE ${await page.inputValue("#ue")}`)).y };
+  await press("Escape");
+  await point("#timeline", gather, 2);
+  if (browserName !== "chromium") await press("f"); // Firefox's driver sends a double click as two single ones
+  assert.match(await text("#title"), /^Gather/);
+  assert.equal(await page.inputValue("#rows"), "8");
+
+  const [, from, to] = terminal("stencil").match(/heaviest pairs.*\n +UE (\d+) -> UE (\d+)/);
+  assert.match(await text("#pairs tbody tr"), new RegExp(`^UE ${from} → UE ${to} 102.0 KiB 201`));
+  await follow("#pairs", "UE");
+  await point("#matrix", await pixels("#matrix", "chosen"), 0);
+  assert.match(await text("#tip"), new RegExp(`^UE ${from} → UE ${to}: 102.0 KiB, 201 messages`));
+
+  await follow("#links", "(1,0) → (0,0)");
+  assert.match(await text("#second"), /UE 2 → UE 1 100.0 KiB in 200 messages/);
+  await showsChoice("#mesh", "#matrix");
+  const lane = await pixels("#mesh", "chosen");
+  await press("Escape");
+  await point("#mesh", { x: lane.x + 15, y: lane.y - 1 });
+  assert.equal(await text("#title"), "Link (1,0) → (0,0)");
+});
+
+withPage("stencil", "has contrast in light and in dark", async () => {
+  await chooseUE(11);
+  await page.locator("#scrub").fill("0.5");
+  for (let i = 0; !(await text("#title")).endsWith("from UE 11 to UE 12"); i++) {
+    assert.ok(i < 9);
+    await press("n");
+  }
+  // That route runs along the bottom row, over the busiest links.
+  const [left, right, above] = await Promise.all(["5", "6", "17"].map((ue) => written("#mesh", ue)));
+  for (const theme of ["light", "dark"]) {
+    const hex = await page.evaluate(() => getComputedStyle(document.body).getPropertyValue("--chosen")), chosen = hex.match(/\w\w/g).map((pair) => parseInt(pair, 16));
+    const across = await column("#mesh", { x: (left.x + right.x) / 2, y: left.y - 0.41 * (left.y - above.y) }, 8), on = across.map((color) => `${color}` === `${chosen}`);
+    // The pixel next to the line is a blend.
+    for (const beside of [on.indexOf(true) - 2, on.lastIndexOf(true) + 2]) assert.ok(contrast(chosen, across[beside]) >= 3, `${theme}: a route is ${across.join(" ")}`);
+    for (const pair of await textColors()) assert.ok(contrast(...pair) >= 4.5, `${theme}: text is ${pair.join(" on ")}`);
+    await page.click("#theme");
+    await frame();
+  }
+});
+
+withPage("stencil", "is steady at 400 px", async () => {
+  const layouts = new Set();
+  for (const moment of ["0", "0.003", "0.5", "0.95", "1"]) {
+    await page.locator("#scrub").fill(moment);
+    await frame();
+    layouts.add(JSON.stringify(await Promise.all(["#mesh", "#timeline", "#mpb", "#power", "#chosen"].map(box))));
+  }
+  assert.equal(layouts.size, 1);
+  assert.deepEqual(await page.evaluate(() => [...document.querySelectorAll("body, main, section, nav, aside")].filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.innerText)), []);
+}, { width: 400, height: 800 });
+
+withPage("sum", "tells 256 UEs apart, and moves messages only while they are copied", async () => {
+  const before = await written("#mesh", "255");
+  assert.ok(before.size >= 10);
+  await point("#mesh", before);
+  assert.equal(await text("#title"), "UE 255");
+  for (let i = 0; i < 2; i++) await page.click("#die-in");
+  assert.ok((await written("#mesh", "255")).size > 1.3 * before.size);
+
+  const messages = await page.evaluate(async () => (await import("report/main.js")).view.run.messages.map(({ from, to, sent, leaves, lands }) => ({ from, to, sent, leaves, lands })));
   const inward = messages.filter((m) => m.to === 0).sort((a, b) => a.lands - b.lands), outward = messages.filter((m) => m.to !== 0);
-  assert.deepEqual([inward.length, outward.length], [47, 47]);
+  assert.deepEqual([inward.length, outward.length], [255, 255]);
   inward.slice(1).forEach((m, i) => assert.ok(m.leaves >= inward[i].lands, `the root gets from UE ${m.from} and another at once`));
   for (const m of outward) assert.ok(m.sent >= inward.at(-1).lands, `UE ${m.from} passes on a sum that is not yet known`);
 });
 
-withPage("native", "leaves out what needs the virtual clock", async (page, text) => {
+withPage("native", "leaves out what needs the virtual clock", async () => {
   assert.equal(await page.locator("#power").isVisible(), false);
-  await page.keyboard.press("m");
-  assert.match(await text("#arrows"), /^0 messages, \d+ signals/);
+  assert.match(await text("#story"), /These times are the host’s/);
+  await press("m");
+  assert.match(await text("#arrows"), /0 messages, \d+ signals/);
 });
 
-withPage("large", "shows 1,024 UEs", async (page, text) => {
-  await page.selectOption("#rows", "24");
-  await page.fill("#ue", "1023");
-  await page.locator("#scrub").fill("0.4");
-  assert.equal(await text("#call-title"), "UE 1023 is in Barrier");
-  assert.ok((await pixels(page, "#timeline", "waiting")) > 1000);
+withPage("locks", "has all that the terminal says of a deadlock, and a way to each UE", async () => {
+  const said = await text("#facts"), lines = terminal("locks").split("\n").map(oneLine).filter((line) => /waits for|takes the lock|cycle:|Remedy/.test(line));
+  assert.ok(lines.length > 15);
+  for (const line of lines) assert.ok(said.includes(line), line);
+  assert.match(await text("#problems"), /^Deadlock Take locks in the same order/);
+  for (const ue of [4, 3, 2, 1, 0]) {
+    await follow("#second", `UE ${ue}`);
+    assert.match(await text("#third"), new RegExp(`^UE ${ue} waits in Lock for UE ${(ue + 1) % 5}.*return ue.Lock`));
+  }
+  await follow("#second", "UE 2 takes the lock");
+  assert.match(await text("#third .called"), /ue.Lock\(ue.Rank\(\)\)/);
 });
 
-withPage("capped", "marks a deadlock after more events than are kept", async (page, text) => {
-  assert.match(await text("#gap"), /events were dropped/);
-  assert.match(await text("#problems"), /^Deadlock .* cycle: UE 0 -> UE 1/);
-  assert.match(await text("#census"), /^48 waiting/);
-  assert.match(await text("#call-facts"), /never returned/);
-  for (const id of ["#mesh", "#timeline"]) assert.ok((await pixels(page, id, "problem")) > 100, id);
-  await page.click("#zoom-all");
-  await text("#now");
-  assert.ok((await pixels(page, "#timeline", "dropped")) > 1000);
+withPage("race", "marks both accesses in the MPB, and says what the marks are", async () => {
+  assert.equal(await text("#mpb-title"), "MPB of UE 0");
+  assert.match(await text("#mpb-marks"), /^A ?UE 1 writes bytes 8128-8191 .* B ?UE 2 writes bytes 8128-8191/);
+  const [a, b] = [await written("#mpb", "A"), await written("#mpb", "B")];
+  assert.ok(Math.hypot(a.x - b.x, a.y - b.y) > 1.3 * 14, "the badges overlap");
+  await follow("#second", "UE 2 writes");
+  assert.match(await text("#third .called"), /rcce.Put/);
+  assert.match(await text("#mpb-parts"), /allocated 8128–8191 2 lines not yet read/);
+  await point("#mpb", { x: a.x - 25, y: a.y });
+  assert.equal(await text("#title"), "Bytes 8128–8191 of UE 0’s MPB");
+  assert.match(await text("#third"), /UE 1: put 64 B .* UE 2: put 64 B/);
 });
 
-withPage("race", "marks both accesses", async (page, text) => {
-  await page.getByRole("button", { name: /^B: UE 2 writes/ }).click();
-  assert.equal(await text("#call-title"), "UE 2 is in Put");
-  assert.equal(await pixels(page, "#mpb", "problem"), 0);
-  await page.getByRole("button", { name: "Show the MPB of UE 0" }).click();
-  assert.match(await text("#mpb-parts"), /8128–8191 allocated 2 lines not yet read/);
-  assert.ok((await pixels(page, "#mpb", "problem")) > 100);
+withPage("power", "has times, values under the pointer, and energy", async () => {
+  assert.ok(await written("#power", "100 µs"));
+  const { y } = await written("#power", "domain 0"), { width } = await box("#power");
+  await point("#power", { x: 0.1 * width, y }, 0);
+  assert.match(await text("#tip"), /^domain 0 at [\d.]+ µs: 533 MHz, 1.1 V$/);
+  await point("#power", { x: 0.8 * width, y });
+  assert.match(await text("#facts"), /UEs UE 0, UE 1, UE 2, UE 3 .* energy [\d.]+ mJ/);
+  assert.equal(await page.getAttribute("#power", "aria-label"), "Now: domain 0 at 200 MHz, 1.1 V; domain 1 at 533 MHz, 1.1 V");
+  const [, said] = terminal("power").match(/energy.*a tile: ([\d.]+) mJ/), [, shown] = (await text("#energy")).match(/([\d.]+) mJ/);
+  assert.ok(Math.abs(shown - said) < 0.1, `${shown} mJ`);
 });
 
-withPage("power", "follows each domain's clock", async (page, text) => {
-  await page.locator("#scrub").fill("1");
-  assert.equal(await text("#census"), "8 not running");
-  assert.equal(await page.getAttribute("#power", "aria-label"), "Clocks now: domain 0 200 MHz, domain 1 533 MHz");
+withPage("version1", "opens whole", async () => {
+  await press("n");
+  assert.equal(await text("#title"), "Message of 1000 B from UE 0 to UE 1");
+  assert.match(await text("#facts"), /Bytes 352–1351 of UE 0’s MPB/);
+  await follow("#third", "Recv");
+  assert.match(await text("#third"), /see flag “sent” .* get the header .* get 1000 B .* write flag “ready”/);
+  assert.match(await text("#mpb-parts"), /message flags 0–63 .* headers 160–351 .*transfer buffer 352–8191/);
 });
+
+// The two largest pages would only make the second browser slow.
+if (browserName === "chromium") {
+  withPage("large", "shows 1,024 UEs", async () => {
+    await page.locator("#scrub").fill("0.4");
+    await chooseUE(1023);
+    await press("f");
+    assert.match(await text("#second"), /^Now in Barrier/);
+    assert.ok((await pixels("#timeline", "waiting")).count > 1000);
+    for (let i = 0; i < 2; i++) await page.click("#die-in");
+    assert.ok((await written("#mesh", "1023")).size >= 10);
+  });
+
+  withPage("capped", "marks a deadlock after more events than are kept", async () => {
+    assert.match(await text("#story"), /events were dropped/);
+    assert.match(await text("#facts"), /cycle: UE 0 -> UE 1/);
+    assert.match(await text("#census"), /48 waiting/);
+    assert.equal(await page.locator("#second .thing").count(), 48);
+    for (const id of ["#mesh", "#timeline"]) assert.ok((await pixels(id, "problem")).count > 100, id);
+    await press("0");
+    assert.ok((await pixels("#timeline", "dropped")).count > 1000);
+  });
+}

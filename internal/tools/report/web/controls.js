@@ -1,6 +1,9 @@
 // Playback, buttons and keys.
 
 import { byId, duration } from "report/text.js";
+import { ueThing, wholeRun } from "report/things.js";
+import { clamp } from "report/view.js";
+import { step, stepCall, stepMessage } from "report/walk.js";
 
 // At speed 1 the cursor crosses the timeline in this time, so zooming in is slow motion.
 const secondsAcross = 20;
@@ -17,26 +20,26 @@ function addPlayback(view) {
   const advance = (before) => {
     frame = requestAnimationFrame((now) => {
       // A slow frame, or a hidden tab, must not skip what the audience is watching.
-      view.select(view.time + Math.max((rate() * Math.min(now - (before ?? now), 100)) / 1000, 1));
+      view.goTo(view.time + Math.max((rate() * Math.min(now - (before ?? now), 100)) / 1000, 1));
       if (view.time < run.end) advance(now);
       else pause();
     });
   };
   play.addEventListener("click", () => {
     if (frame) return pause();
-    if (view.time >= run.end) view.select(0);
+    if (view.time >= run.end) view.goTo(0);
     play.textContent = "Pause";
     return advance();
   });
-  const pausing = (id, action) => byId(id).addEventListener("click", () => {
-    pause();
-    action();
-  });
-  pausing("back", () => view.select(run.step(view.time, -1)));
-  pausing("forward", () => view.select(run.step(view.time, 1)));
-  pausing("call-back", () => view.selectCall(view.call - 1));
-  pausing("call-forward", () => view.selectCall(view.call + 1));
-  scrub.addEventListener("input", () => view.select(scrub.value * run.end));
+  for (const [prefix, move] of [["", step], ["call-", stepCall], ["message-", stepMessage]]) {
+    for (const [name, direction] of [["back", -1], ["forward", 1]]) {
+      byId(prefix + name).addEventListener("click", () => {
+        pause();
+        move(view, direction);
+      });
+    }
+  }
+  scrub.addEventListener("input", () => view.goTo(scrub.value * run.end));
   byId("speed").addEventListener("change", () => view.changed());
   view.onChange(() => {
     scrub.value = view.time / run.end;
@@ -54,25 +57,36 @@ function zoomToMessages(view) {
   if (chosen.length === 0) return;
   const from = chosen[0].leaves, span = chosen.at(-1).arrives - from;
   view.show(from - span / 20, 1.1 * span);
-  if (view.time < view.from || view.time > view.to) view.select(from);
+  if (view.time < view.from || view.time > view.to) view.goTo(from);
 }
 
 function addZoom(view) {
   byId("zoom-in").addEventListener("click", () => view.zoom(2));
   byId("zoom-out").addEventListener("click", () => view.zoom(1 / 2));
   byId("zoom-messages").addEventListener("click", () => zoomToMessages(view));
-  byId("zoom-all").addEventListener("click", () => view.show(0, view.run.end));
+  byId("zoom-chosen").addEventListener("click", () => view.zoomToThing());
+  byId("zoom-all").addEventListener("click", () => {
+    view.show(0, view.run.end);
+    view.showRows(0, view.run.size);
+  });
 }
 
-function addUEChoice(view) {
-  const input = byId("ue");
-  input.max = view.run.size - 1;
-  input.addEventListener("input", () => {
-    if (input.value !== "" && input.validity.valid) view.select(view.time, input.valueAsNumber);
+// The box takes a number when it is left, or on Enter, which leaves it.
+function addChoice(view) {
+  const { run } = view, input = byId("ue"), refusal = byId("refusal"), chosen = () => (view.thing.ues.length > 0 ? String(view.ue) : "");
+  input.addEventListener("focus", () => input.select());
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && byId("timeline").focus({ preventScroll: true }));
+  input.addEventListener("blur", () => {
+    const text = input.value.trim(), valid = /^\d+$/.test(text) && Number(text) < run.size;
+    if (text !== chosen() && valid) view.choose(ueThing(run, Number(text)));
+    refusal.hidden = valid || text === "";
+    refusal.textContent = `There is no UE ${text}: choose from 0 to ${run.size - 1}.`;
+    input.value = chosen();
   });
-  input.addEventListener("blur", () => view.changed());
+  for (const name of ["keydown", "pointerdown"]) addEventListener(name, () => { refusal.hidden = true; }, { capture: true });
+  byId("clear").addEventListener("click", () => view.choose(wholeRun(run)));
   view.onChange(() => {
-    if (document.activeElement !== input) input.value = view.ue;
+    if (document.activeElement !== input) input.value = chosen();
   });
 }
 
@@ -88,25 +102,29 @@ function addTheme(view) {
   byId("theme").addEventListener("click", () => use(root.dataset.theme !== "dark"));
 }
 
+// Space plays wherever the focus is, so it is Enter that presses a button.
 function addKeys(view) {
-  const anywhere = {
-    " ": "play", ",": "back", ".": "forward", "[": "call-back", "]": "call-forward",
-    "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "zoom-all", m: "zoom-messages", M: "zoom-messages",
+  const buttons = {
+    " ": "play", ",": "back", ".": "forward", "[": "call-back", "]": "call-forward", p: "message-back", n: "message-forward", escape: "clear",
+    "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "zoom-all", m: "zoom-messages", f: "zoom-chosen",
   };
-  const inPicture = { ArrowLeft: "back", ArrowRight: "forward" }, rowKeys = { ArrowUp: -1, ArrowDown: 1 };
+  const inPicture = { arrowleft: "back", arrowright: "forward" }, rowKeys = { arrowup: -1, arrowdown: 1 };
   document.addEventListener("keydown", (event) => {
-    const { key, target } = event, picture = target.matches("canvas");
-    const theirs = key === " " ? "button, select, [type=checkbox]" : "[type=number]"; // controls that need the key themselves
-    if (event.metaKey || (event.ctrlKey && !event.altKey) || target.matches(theirs)) return;
-    const button = anywhere[key] ?? (picture && !event.altKey && inPicture[key]);
+    const { target } = event, key = event.key.toLowerCase(), picture = target.matches("canvas");
+    const browsers = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && !"[]".includes(key)); // some keyboards need Alt for a bracket
+    if (browsers || (target.id === "ue" && /^\d$/.test(key))) return;
+    const button = buttons[key] ?? (picture && inPicture[key]);
+    if (button && target.id === "ue") byId("timeline").focus({ preventScroll: true });
     if (button) byId(button).click();
-    else if (picture && rowKeys[key]) view.select(view.time, view.ue + rowKeys[key]);
+    else if (key === "d") byId("chosen").focus();
+    else if (picture && rowKeys[key]) view.choose(ueThing(view.run, clamp(view.ue + (view.thing.ues.length > 0 ? rowKeys[key] : 0), 0, view.run.size - 1)));
     else return;
     event.preventDefault();
   });
+  document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault()); // or Firefox would press the button
 }
 
 export function addControls(view) {
-  for (const add of [addTheme, addPlayback, addZoom, addUEChoice, addKeys]) add(view);
+  for (const add of [addTheme, addPlayback, addZoom, addChoice, addKeys]) add(view);
   addEventListener("resize", () => view.changed());
 }

@@ -1,7 +1,7 @@
-// Builds the page. A Run is what happened, a View is what the reader has chosen
-// to look at, and each of the other modules draws one part of the page from those.
+// Builds the page. A Run is what happened, and a View is what the reader has chosen:
+// above all one of the things in things.js. Each add function draws one part from those.
 
-import { addCall } from "report/call.js";
+import { addChosen } from "report/chosen.js";
 import { addControls } from "report/controls.js";
 import { addMatrix } from "report/matrix.js";
 import { addMesh } from "report/mesh.js";
@@ -10,7 +10,8 @@ import { addPath, criticalPath } from "report/path.js";
 import { addPower } from "report/power.js";
 import { addProblems } from "report/problems.js";
 import { Run } from "report/run.js";
-import { addSummary } from "report/summary.js";
+import { addStory } from "report/story.js";
+import { addTables } from "report/tables.js";
 import { byId } from "report/text.js";
 import { addTimeline } from "report/timeline.js";
 import { View } from "report/view.js";
@@ -22,16 +23,17 @@ const path = criticalPath(run);
 document.body.classList.toggle("native", !run.trace.sim);
 document.body.classList.toggle("troubled", run.trace.problems.length > 0);
 addControls(view);
-addSummary(run);
+addStory(run, path);
+addTables(run);
 addMesh(view);
 addTimeline(view, path);
 addMPB(view);
-addCall(view);
 addMatrix(view);
 if (run.trace.sim) {
   addPath(run, path);
   addPower(view);
 }
-view.select(0);
+addChosen(view); // last, since it marks the links that the others have made
 addProblems(view);
 view.onChange(() => document.body.classList.add("drawn"));
+document.querySelector("main").focus(); // so that the keys scroll it

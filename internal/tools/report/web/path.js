@@ -1,8 +1,8 @@
 // The critical path: the chain of work that decided when the run ended. Speeding
 // up anything else would not have shortened it.
 
-import { State, stateNames } from "report/run.js";
-import { byId, duration, fillTable, percent, plural } from "report/text.js";
+import { byId, duration, fillTable, link, percent, plural, sum } from "report/text.js";
+import { lineThing } from "report/things.js";
 
 // criticalPath starts from the UE that was last, and walks back in time. Wherever
 // that UE was held up, the path moves to the UE whose write let it go on. It
@@ -24,30 +24,26 @@ export function criticalPath({ trace, tracks, records }) {
   return legs.reverse();
 }
 
-// costs returns the path's time by the call that it is in, largest first.
-function costs(run, path) {
-  const byCall = new Map(), outside = -1;
-  const charge = (kind, time) => byCall.set(kind, (byCall.get(kind) ?? 0) + time);
+// pathCosts returns the path's time by the kind of call that it is in, largest first.
+// Outside any call the kind is -1.
+export function pathCosts(run, path) {
+  const byKind = new Map(), charge = (kind, time) => byKind.set(kind, (byKind.get(kind) ?? 0) + time);
   for (const { ue, from, to } of path) {
-    const track = run.tracks[ue];
     let left = to - from;
-    for (let i = Math.max(track.callAt(from), 0); track.begins[i] < to; i++) {
-      const { kind, begin, end } = track.calls[i], time = Math.max(Math.min(end, to) - Math.max(begin, from), 0);
+    run.tracks[ue].threads[0].eachCall(from, to, ({ kind, begin, end }) => {
+      const time = Math.min(end, to) - Math.max(begin, from);
       charge(kind, time);
       left -= time;
-    }
-    charge(outside, left);
+    });
+    charge(-1, left);
   }
-  return [...byCall].filter(([, time]) => time > 0).sort((a, b) => b[1] - a[1]).map(([kind, time]) => {
-    const call = run.trace.calls[kind];
-    return { name: call?.name ?? stateNames[State.computing], site: call ? run.siteName(call.site) : "", time };
-  });
+  return [...byKind].map(([kind, time]) => ({ kind, time })).filter(({ time }) => time > 0).sort((a, b) => b.time - a.time);
 }
 
 export function addPath(run, path) {
-  const length = path.reduce((sum, leg) => sum + leg.to - leg.from, 0), ues = new Set(path.map((leg) => leg.ue));
+  const length = sum(path, (leg) => leg.to - leg.from), ues = new Set(path.map((leg) => leg.ue));
   byId("path-facts").textContent = `The chain of work that decides when the run ends: ${duration(length)} on ${plural(ues.size, "UE")}, ` +
     `with ${plural(Math.max(path.length - 1, 0), "handover")}.${run.trace.gap ? " It is traced back only as far as the dropped events." : ""}`;
-  const rows = costs(run, path).slice(0, 8).map(({ name, site, time }) => [name, site, duration(time), percent(time, length)]);
-  fillTable("path", ["spent in", "line", "#time", "#share"], rows);
+  const rows = pathCosts(run, path).slice(0, 8).map(({ kind, time }) => [kind < 0 ? "computing" : link(lineThing(run, kind)), duration(time), percent(time, length)]);
+  fillTable("path", ["spent in", "#time", "#share"], rows);
 }

@@ -1,7 +1,7 @@
 // Draws on a canvas, in CSS pixels and in the style sheet's colours.
 
 const colorNames = [
-  "panel", "ink", "quiet", "line", "tile", "computing", "transferring", "waiting", "dropped", "little", "much", "path", "problem",
+  "panel", "ink", "quiet", "line", "tile", "computing", "transferring", "waiting", "dropped", "little", "much", "path", "problem", "chosen",
 ];
 
 export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -76,18 +76,25 @@ export class Pen {
     this.#paint({ fill: color });
   }
 
+  // cased draws a shape twice, first wider and in the panel's colour, so that it
+  // stands out from whatever lies under it.
+  cased(color, width, draw) {
+    draw(this.color.panel, width + 4);
+    draw(color, width);
+  }
+
   // text draws nothing if it would be wider than room.
   text(text, x, y, { color = this.color.quiet, size = 0.85 * this.em, align = "center", bold = false, room = Infinity } = {}) {
     Object.assign(this.context, { font: `${bold ? "bold " : ""}${size}px ${this.family}`, textAlign: align, textBaseline: "middle", fillStyle: color });
     if (room === Infinity || this.context.measureText(text).width <= room) this.context.fillText(text, x, y);
   }
 
-  // label draws text on a plate, if there is room for it.
-  label(text, x, y, size, room) {
+  // label draws, on a plate, the first of some texts that there is room for.
+  label(texts, x, y, size, room) {
     this.context.font = `${size}px ${this.family}`;
-    const width = this.context.measureText(text).width + size / 2, height = size + 2;
-    if (width > room - 2) return;
-    this.box(x - width / 2, y - height / 2, width, height, { fill: this.color.panel, radius: 3 });
+    const widthOf = (words) => this.context.measureText(words).width + size / 2, text = texts.find((words) => widthOf(words) <= room - 2);
+    if (!text) return;
+    this.box(x - widthOf(text) / 2, y - size / 2 - 1, widthOf(text), size + 2, { fill: this.color.panel, radius: 3 });
     this.text(text, x, y + 1, { color: this.color.ink, size });
   }
 

@@ -1,58 +1,55 @@
-// Deadlocks, failures and the checker's findings, at the top of the page. The
-// pictures mark one of them at a time.
+// Deadlocks, failures and the checker's findings. The pictures mark one at a time.
 
-import { markedAccess } from "report/mpb.js";
 import { markLetter, mostLetters } from "report/pen.js";
-import { byId, element } from "report/text.js";
+import { byId, element, joined, link } from "report/text.js";
+import { lineThing, source, thing } from "report/things.js";
 
-// focus marks a problem, and goes to one of its marks.
-function focus(view, problem, mark) {
-  const { run } = view;
-  view.problem = problem;
-  if (!mark) return view.select(run.end);
-  // A deadlock's marks are all at the end, so there the view takes in the calls that hang.
-  const times = problem.marks.flatMap(({ ue, time }) => [time, run.tracks[ue].begins[run.tracks[ue].callAt(time)] ?? time]);
-  const from = Math.min(...times), span = Math.max(Math.max(...times) - from, 1e6);
-  view.show(from - span, 2.6 * span);
-  if (problem.marks.length <= mostLetters) {
-    for (const m of problem.marks) m.access ??= markedAccess(run, m);
-  }
-  return view.select(run.records.time[mark.access] ?? mark.time, mark.ue);
+// accessOf returns the record of a mark's access to an MPB, if it is one. The checker
+// gives times to the nanosecond.
+const accessOf = (run, { ue, time }) => run.tracks[ue].steps.find((i) => run.records.time[i] >= time && run.records.time[i] < time + 1000 && run.block(i));
+
+export const markWords = (mark) => `UE ${mark.ue} ${mark.label}`;
+
+function markList(run, problem) {
+  const { marks, cycle } = problem, to = (mark, words) => link(problemThing(run, problem, mark), words);
+  if (marks.length <= mostLetters) return marks.map((mark, i) => element("p", "", element("b", "badge", markLetter(i)), to(mark, markWords(mark))));
+  // A UE's first mark is its wait. Any other is a step that led to it, such as the taking of a lock.
+  const first = new Map(marks.toReversed().map((mark) => [mark.ue, mark])), waits = cycle.map((ue) => first.get(ue)).filter(Boolean);
+  const others = marks.filter((mark) => first.get(mark.ue) === mark && !waits.includes(mark));
+  const list = (name, some, separator) => (some.length ? [element("h3", "", name), element("p", "", ...joined(some.map((mark) => to(mark, `UE ${mark.ue}`)), separator))] : []);
+  return [
+    ...list("The cycle", waits, " → "), ...list(waits.length ? "The others" : "The UEs", others, ", "),
+    ...marks.filter((mark) => first.get(mark.ue) !== mark).map((mark) => element("p", "", to(mark, markWords(mark)))),
+  ];
 }
 
-function button(text, action) {
-  const node = element("button", "", text);
-  node.addEventListener("click", action);
-  return node;
-}
-
-function describe(view, problem) {
-  const { marks } = problem, { records } = view.run, lettered = marks.length <= mostLetters;
-  const shown = marks.slice(0, lettered ? mostLetters : 2);
-  const buttons = shown.map((mark, i) => {
-    const text = [lettered && `${markLetter(i)}:`, `UE ${mark.ue}`, shown.length <= 3 && mark.label].filter(Boolean).join(" ");
-    return Object.assign(button(text, () => focus(view, problem, mark)), { title: mark.label });
+// problemThing is a problem, as seen from one of its marks.
+function problemThing(run, problem, mark = problem.marks[0]) {
+  const { marks } = problem, number = run.trace.problems.indexOf(problem);
+  return thing(`problem ${number} ${marks.indexOf(mark)}`, problem.title, () => {
+    const text = [element("pre", "", problem.text)];
+    if (!mark) return { problem, moment: run.end, columns: () => [text] };
+    for (const m of marks.length <= mostLetters ? marks : []) m.block = run.block(m.access ??= accessOf(run, m));
+    // A deadlock's marks are at the end, so its span takes in the calls that hang.
+    const callOf = (m) => run.tracks[m.ue].callAt(run.records.time[m.access] ?? m.time + 999), calls = new Set(marks.map(callOf).filter(Boolean)), call = callOf(mark);
+    const times = [...marks.map((m) => m.time), ...[...calls].map((c) => c.begin)], from = Math.min(...times), length = Math.max(Math.max(...times) - from, 1e6);
+    const columns = [text, markList(run, problem), source(run, mark.site ?? run.trace.calls[call?.kind]?.site ?? 0, markWords(mark))];
+    return {
+      problem, block: mark.block, ues: [...new Set([mark, ...marks].map((m) => m.ue))], hasCall: (c) => c === call,
+      related: [`problem ${number}`, call && lineThing(run, call.kind).key],
+      moment: run.records.time[mark.access] ?? mark.time, span: [from, from + 1.3 * length], columns: () => columns,
+    };
   });
-  const owner = lettered && marks.map((mark) => records.peer[markedAccess(view.run, mark)]).find((peer) => peer !== undefined);
-  if (Number.isInteger(owner) && marks.every((mark) => mark.peer < 0)) {
-    buttons.push(button(`Show the MPB of UE ${owner}`, () => {
-      focus(view, problem, marks.at(-1));
-      view.select(view.time, owner);
-      byId("mpb").scrollIntoView({ block: "center" });
-    }));
-  }
-  return element("article", "notice problem", element("h2", "", problem.title), element("pre", "", problem.text), element("div", "marks", ...buttons));
 }
 
 export function addProblems(view) {
-  const { problems } = view.run.trace;
-  for (const problem of problems) {
-    problem.cycle ??= [];
-    problem.marks ??= [];
+  const { run } = view, { problems } = run.trace;
+  problems.forEach((problem, number) => {
     // The members of a cycle come first: the others only wait for them.
     const inCycle = new Set(problem.cycle);
     problem.marks.sort((a, b) => inCycle.has(b.ue) - inCycle.has(a.ue));
-    byId("problems").append(describe(view, problem));
-  }
-  if (problems.length > 0) focus(view, problems[0], problems[0].marks[0]);
+    byId("problems").append(element("li", "", link({ ...problemThing(run, problem), key: `problem ${number}` }), " ", problem.remedy ?? ""));
+  });
+  byId("problems").hidden = problems.length === 0;
+  if (problems.length > 0) view.choose(problemThing(run, problems[0]));
 }

@@ -3,7 +3,7 @@
 const names = [
   "enter", "leave", "exit", "waitBegin", "waitEnd", "cause", "gap",
   "put", "get", "flagWrite", "flagSeen", "alloc", "free", "flagAlloc", "flagFree", "buffer", "lock", "unlock",
-  "send", "receive", "offChipWrite", "offChipRead", "release", "acquire", "frequency", "start",
+  "send", "receive", "offChipWrite", "offChipRead", "release", "acquire", "frequency", "start", "thread",
 ];
 export const Op = Object.freeze(Object.fromEntries(names.map((name, number) => [name, number])));
 
@@ -27,6 +27,7 @@ export function unpack(base64Chunks) {
     value: new Float64Array(room),
     mask: new Uint8Array(room),
     call: new Int32Array(room),
+    thread: new Uint8Array(room), // filled in by the replay
   };
   for (const chunk of chunks) unpackChunk(chunk, records);
   return records;

@@ -10,14 +10,42 @@ export function element(tag, className, ...children) {
   return node;
 }
 
-// fillTable replaces a table's rows. A heading that starts with # is over numbers.
-export function fillTable(id, headings, rows, classOf = () => "") {
+const shown = new WeakMap();
+
+// show replaces a node's children, unless they say the same about the same thing, and
+// reports whether it did. So a link stays put while the run plays. The focus stays on it, or nearby.
+export function show(node, children, about = "") {
+  const says = [about, ...children.map((child) => child.textContent ?? child), children[0]?.querySelector?.(".present")?.rowIndex].join();
+  if (shown.get(node) === says) return false;
+  shown.set(node, says);
+  const focused = document.activeElement, inside = node.contains(focused) && focused !== node;
+  node.replaceChildren(...children);
+  if (inside) ([...node.querySelectorAll("button")].find((button) => button.dataset.key === focused.dataset.key) ?? node.closest("[tabindex]")).focus();
+  return true;
+}
+
+// link returns a button that chooses a thing.
+export function link(thing, text = thing.title) {
+  const button = Object.assign(element("button", "thing", text), { thing });
+  button.dataset.key = thing.key;
+  return button;
+}
+
+// joined puts a separator between items, which may be elements.
+export const joined = (items, separator) => items.flatMap((item) => [separator, item]).slice(1);
+
+// terms returns a list of [term, ...definition], less the entries that are false.
+export const terms = (entries) => element("dl", "", ...entries.filter(Boolean).flatMap(([term, ...definition]) =>
+  [element("dt", "", term), element("dd", "", ...definition)]));
+
+// tableRows returns a table's head and body. A heading that starts with # is over numbers.
+export function tableRows(headings, rows, classOf = () => "") {
   const cells = (tag, texts) => texts.map((text, i) => element(tag, headings[i][0] === "#" ? "number" : "", text));
   const head = element("tr", "", ...cells("th", headings.map((heading) => heading.replace("#", ""))));
-  const body = rows.map((row, i) => element("tr", classOf(i), ...cells("td", row)));
-  byId(id).replaceChildren(element("thead", "", head), element("tbody", "", ...body));
-  byId(id).hidden = rows.length === 0;
+  return [element("thead", "", head), element("tbody", "", ...rows.map((row, i) => element("tr", classOf(i), ...cells("td", row))))];
 }
+
+export const fillTable = (id, headings, rows, about) => show(byId(id), tableRows(headings, rows.length ? rows : [["none"]]), about);
 
 const grouping = new Intl.NumberFormat("en");
 export const count = (n) => grouping.format(n);
@@ -38,4 +66,15 @@ export function duration(time, resolution = time / 100, scale = time) {
   return `${(time / unit).toFixed(digits)} ${["ns", "µs", "ms", "s"][power - 1]}`;
 }
 
+export function energy(joules) {
+  const power = Math.min(Math.max(Math.ceil(-Math.log10(joules || 1) / 3), 0), 3);
+  return `${(joules * 1000 ** power).toFixed(1)} ${["J", "mJ", "µJ", "nJ"][power]}`;
+}
+
+export const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+
+// largest returns the first of the items with the most of something.
+export const largest = (items, of) => items.reduce((best, item) => (of(item) > of(best) ? item : best), items[0]);
+
 export const tileName = (die, tile) => `(${tile % die.width},${Math.floor(tile / die.width)})`;
+export const linkName = (die, { from, to }) => `${tileName(die, from)} → ${tileName(die, to)}`;

@@ -1,31 +1,15 @@
 // The timeline: a row for each UE, an arrow for each message.
 
-import { Pen, channels, mostLetters, roundStep } from "report/pen.js";
-import { State, lastAtOrBefore, stateNames } from "report/run.js";
-import { byId, count, duration, element, plural } from "report/text.js";
+import { Pen, channels, mostLetters } from "report/pen.js";
+import { Plot } from "report/plot.js";
+import { addPointer, distanceToLine, nearest } from "report/pointer.js";
+import { byId, count, element, plural, show } from "report/text.js";
+import { callThing, messageThing, ueThing } from "report/things.js";
+import { State, lastAtOrBefore, stateNames } from "report/track.js";
 import { clamp } from "report/view.js";
 
 const mostArrows = 1500;
 const shadedStates = State.absent; // which is the last, and is left blank
-
-// Plot maps times and UEs to the canvas.
-class Plot {
-  constructor(view, { width, height, em }) {
-    Object.assign(this, { from: view.from, to: view.to, span: view.span, firstRow: view.firstRow, rows: view.rows });
-    this.left = Math.round(4.2 * em);
-    this.top = Math.round(1.7 * em);
-    this.width = Math.round(width - this.left - 0.8 * em);
-    this.height = Math.round(height - this.top - 0.3 * em);
-    this.row = this.height / view.rows;
-    this.bar = this.row >= 6 ? Math.min(this.row - Math.max(this.row / 5, 1), 4 * em) : this.row;
-  }
-
-  x(time) { return this.left + ((time - this.from) / this.span) * this.width; }
-  y(ue) { return this.top + (ue - this.firstRow + 0.5) * this.row; }
-  timeAt(x) { return this.from + clamp((x - this.left) / this.width, 0, 1) * this.span; }
-  ueAt(y) { return this.firstRow + clamp(Math.floor((y - this.top) / this.row), 0, this.rows - 1); }
-  hasRow(ue) { return ue >= this.firstRow && ue < this.firstRow + this.rows; }
-}
 
 // shares returns how much of each column of pixels the tracks spend in each state.
 function shares(tracks, plot, columns) {
@@ -67,55 +51,76 @@ function drawStates(pen, plot, tracks) {
   pen.context.putImageData(image, device(plot.left), device(plot.top));
 }
 
-function drawAxes(pen, plot) {
-  const step = roundStep((plot.span * 6.5 * pen.em) / plot.width);
-  for (let n = Math.ceil(plot.from / step); n * step <= plot.to; n++) {
-    const x = plot.x(n * step);
-    pen.line([[x, plot.top - 5], [x, plot.top]], pen.color.quiet);
-    pen.text(duration(n * step, step, plot.to), x, 0.7 * pen.em, { room: 2 * (pen.width - x) });
-  }
-  const every = 2 ** Math.max(Math.ceil(Math.log2((1.1 * pen.em) / plot.row)), 0);
+function drawNames(pen, plot, ues) {
+  const every = 2 ** Math.max(Math.ceil(Math.log2((1.1 * pen.em) / plot.row)), 0), x = plot.left - 0.7 * pen.em;
+  const named = ues.length <= 2 ? ues.filter((ue, i) => plot.hasRow(ue) && (i === 0 || Math.abs(ue - ues[0]) * plot.row >= pen.em)) : [];
   for (let ue = Math.ceil(plot.firstRow / every) * every; plot.hasRow(ue); ue += every) {
-    pen.text(`UE ${ue}`, plot.left - 0.7 * pen.em, plot.y(ue), { align: "right" });
+    if (named.every((other) => Math.abs(ue - other) * plot.row >= pen.em)) pen.text(`UE ${ue}`, x, plot.y(ue), { align: "right" });
   }
+  for (const ue of named) pen.text(`UE ${ue}`, x, plot.y(ue), { align: "right", color: pen.color.chosen, bold: true });
+  for (const ue of ues.filter((row) => plot.hasRow(row))) pen.box(plot.left - 7, plot.y(ue) - plot.bar / 2, 5, Math.max(plot.bar, 2), { fill: pen.color.chosen });
 }
 
-// drawCalls frames the calls that are wide enough to see, and names those that can hold it.
-function drawCalls(pen, plot, run) {
-  if (plot.bar < 6) return;
-  const size = Math.min(0.85 * pen.em, plot.bar - 4);
+// eachCall visits the calls in sight, with their boxes. A UE's threads share its bar.
+function eachCall(plot, tracks, visit) {
   for (let ue = plot.firstRow; plot.hasRow(ue); ue++) {
-    const track = run.tracks[ue], y = plot.y(ue);
-    for (let i = Math.max(track.callAt(plot.from), 0); track.begins[i] < plot.to; i++) {
-      const call = track.calls[i], left = plot.x(Math.max(call.begin, plot.from)), width = plot.x(Math.min(call.end, plot.to)) - left;
-      if (width < 8) continue;
-      if (call.begin > plot.from) pen.line([[left, y - plot.bar / 2], [left, y + plot.bar / 2]], pen.color.panel, 1.5);
-      if (size >= 10) pen.label(run.trace.calls[call.kind].name, left + width / 2, y - Math.max(plot.bar / 2 - size, 0), size, width);
+    const { threads } = tracks[ue], height = plot.bar / threads.length;
+    for (const thread of threads) {
+      thread.eachCall(plot.from, plot.to, (call) => {
+        const left = plot.x(Math.max(call.begin, plot.from));
+        visit(call, left, plot.y(ue) - plot.bar / 2 + thread.number * height, plot.x(Math.min(call.end, plot.to)) - left, height);
+      });
     }
   }
 }
 
-// drawArrows returns the legend's words for what it drew.
-function drawArrows(pen, plot, messages) {
-  const inSight = messages.filter((m) => m.sent <= plot.to && m.arrives >= plot.from && m.arrives > m.sent && m.arrives < Infinity &&
-    (plot.hasRow(m.from) || plot.hasRow(m.to)));
-  if (inSight.length > mostArrows) return `zoom in for ${count(inSight.length)} arrows`;
-  pen.context.globalAlpha = clamp(8 / Math.sqrt(inSight.length), 0.25, 0.9);
-  const weight = inSight.length < 60 ? 1.8 : 1;
-  for (const m of inSight) {
-    pen.arrow([[plot.x(m.sent), plot.y(m.from)], [plot.x(m.arrives), plot.y(m.to)]], pen.color.ink, weight, clamp(plot.row / 2, 4, 7 * weight));
-  }
+const lineOf = (plot, m) => [[plot.x(m.sent), plot.y(m.from)], [plot.x(m.arrives), plot.y(m.to)]];
+
+// drawArrows draws the thing's own messages on top, and the others fainter.
+function drawArrows(pen, plot, arrows, thing) {
+  const own = arrows.filter(thing.hasMessage), head = (weight) => clamp(plot.row / 2, 4 * weight, 7 * weight), weight = arrows.length < 60 ? 1.5 : 1;
+  pen.context.globalAlpha = clamp(8 / Math.sqrt(arrows.length), 0.25, 0.9) * (own.length > 0 ? 0.6 : 1);
+  for (const m of arrows) pen.arrow(lineOf(plot, m), pen.color.ink, weight, head(weight));
   pen.context.globalAlpha = 1;
+  for (const m of own) {
+    if (own.length > 60) pen.arrow(lineOf(plot, m), pen.color.chosen, 1.5, head(1));
+    else pen.cased(pen.color.chosen, 3, (color, width) => pen.arrow(lineOf(plot, m), color, width, head(1.7) + width));
+  }
+}
+
+function describeArrows(inSight) {
+  if (inSight.length > mostArrows) return `Zoom in to see ${count(inSight.length)} arrows.`;
   const signals = inSight.filter((m) => m.signal).length;
-  return plural(inSight.length - signals, "message") + (signals ? `, ${plural(signals, "signal")}` : "");
+  return `In sight: ${plural(inSight.length - signals, "message")}${signals ? `, ${plural(signals, "signal")}` : ""}`;
+}
+
+function drawFrames(pen, plot, { tracks }, thing) {
+  eachCall(plot, tracks, (call, x, y, width, height) => {
+    if (!thing.hasCall(call)) {
+      if (width >= 8 && height >= 10) pen.box(x, y, width, height, { stroke: pen.color.panel, width: 1.5 });
+    } else if (width >= 8 || thing.span) {
+      pen.cased(pen.color.chosen, height >= 12 ? 3 : 1.5, (stroke, weight) => pen.box(x, y, width, height, { stroke, width: height >= 12 ? weight : weight * 0.7 }));
+    } else {
+      pen.context.fillStyle = pen.color.chosen;
+      pen.context.fillRect(x, y, Math.max(width, 1), height);
+    }
+  });
+}
+
+// The labels come last, so that nothing crosses them out.
+function drawLabels(pen, plot, run) {
+  if (plot.bar < 14) return;
+  eachCall(plot, run.tracks, ({ kind }, x, y, width, height) => {
+    const size = Math.min(0.9 * pen.em, height - 4);
+    if (size >= 10 && width >= 2 * size) pen.label([run.callName(kind), run.trace.calls[kind].name], x + width / 2, y + Math.min(size / 2 + 3, height / 2), size, width - 4);
+  });
 }
 
 function drawPath(pen, plot, path) {
   const legs = path.filter((leg, i) => (path[i + 1]?.to ?? leg.to) >= plot.from && (path[i - 1]?.from ?? leg.from) <= plot.to)
     .map(({ ue, from, to }) => [[plot.x(from), plot.y(ue)], [plot.x(to), plot.y(ue)]]);
   if (legs.length < plot.width / 8) {
-    pen.line(legs.flat(), pen.color.panel, 5);
-    pen.line(legs.flat(), pen.color.path, 3);
+    pen.cased(pen.color.path, 2.5, (color, width) => pen.line(legs.flat(), color, Math.min(width, 4.5)));
     return;
   }
   // So many handovers would paint the rows over. This marks only where the path runs.
@@ -123,86 +128,93 @@ function drawPath(pen, plot, path) {
   for (const [[left, y], [right]] of legs) pen.context.fillRect(left, y - 1.5, Math.max(right - left, 0.5), 3);
 }
 
-function drawChoice(pen, plot, view) {
-  const { ink, panel } = pen.color, call = view.run.tracks[view.ue].calls[view.call], y = plot.y(view.ue), x = plot.x(view.time);
-  if (plot.hasRow(view.ue)) pen.arrow([[plot.left - 8, y], [plot.left, y]], ink, 1, 9);
-  pen.clipped(plot.left - 2, plot.top - 2, plot.width + 4, plot.height + 4, () => {
-    if (call) pen.box(plot.x(call.begin), y - plot.bar / 2, plot.x(call.end) - plot.x(call.begin), plot.bar, { stroke: ink, width: 2 });
-    for (const [color, width] of [[panel, 4], [ink, 2]]) pen.line([[x, plot.top], [x, plot.top + plot.height]], color, width);
-  });
+// drawCycle draws an arrow from each UE of a deadlock's cycle to the one that it waits for.
+function drawCycle(pen, plot, { marks, cycle }) {
+  const inCycle = new Set(cycle);
+  for (const { ue, time, peer } of marks) {
+    if (!inCycle.has(ue) || peer < 0 || plot.row < 4) continue;
+    const x = plot.x(time) + (peer > ue ? 1.3 : 2.3) * pen.em;
+    pen.arrow([[x, plot.y(ue)], [x, plot.y(peer)]], pen.color.problem, 2, clamp(plot.row / 2, 6, 12));
+  }
 }
 
-function drawMarks(pen, plot, { marks, cycle }) {
-  const { problem, panel } = pen.color, inCycle = new Set(cycle);
-  marks.forEach(({ ue, time, peer }, i) => {
+function drawMarks(pen, plot, { marks }) {
+  marks.forEach(({ ue, time }, i) => {
     if (time < plot.from || time > plot.to || !plot.hasRow(ue)) return;
-    const x = plot.x(time), y = plot.y(ue);
-    if (inCycle.has(ue) && plot.hasRow(peer) && plot.row >= 4) {
-      const inset = x + (peer > ue ? 1.3 : 2.3) * pen.em;
-      pen.arrow([[inset, y], [inset, plot.y(peer)]], problem, 2, clamp(plot.row / 2, 6, 12));
-    }
-    if (marks.length <= mostLetters) pen.badge(i, x, y);
-    else pen.dot(x, y, clamp(plot.row / 2, 2, 6), { fill: problem, stroke: plot.row > 4 && panel });
+    if (marks.length <= mostLetters) pen.badge(i, plot.x(time), plot.y(ue));
+    else pen.dot(plot.x(time), plot.y(ue), clamp(plot.row / 2, 2, 6), { fill: pen.color.problem, stroke: plot.row > 4 && pen.color.panel });
   });
 }
 
-function addPointer(canvas, view, plotNow) {
-  let drag = null;
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    drag = { x: event.offsetX, y: event.offsetY, plot: plotNow(), moved: false };
-    canvas.setPointerCapture(event.pointerId);
-  });
-  canvas.addEventListener("pointermove", ({ offsetX, offsetY }) => {
-    if (!drag) return;
-    const { x, y, plot } = drag;
-    drag.moved ||= Math.hypot(offsetX - x, offsetY - y) > 4;
-    if (!drag.moved) return;
-    view.show(plot.from - ((offsetX - x) / plot.width) * plot.span, plot.span);
-    view.showRows(plot.firstRow - (offsetY - y) / plot.row);
-  });
-  canvas.addEventListener("pointerup", () => {
-    if (drag && !drag.moved) view.select(drag.plot.timeAt(drag.x), drag.plot.ueAt(drag.y));
-  });
-  canvas.addEventListener("lostpointercapture", () => { drag = null; });
-  canvas.addEventListener("dblclick", (event) => view.zoom(4, plotNow().timeAt(event.offsetX)));
-  canvas.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && !event.metaKey) return; // a plain wheel scrolls the page
-    event.preventDefault();
-    view.zoom(2 ** (-clamp(event.deltaY, -50, 50) / 100), plotNow().timeAt(event.offsetX));
-  }, { passive: false });
+// pick returns what is at a point: an arrow, or else a call, or else the UE of the row.
+function pick(run, plot, arrows, x, y) {
+  const time = plot.timeAt(x), ue = plot.rowAt(y), { threads } = run.tracks[ue];
+  if (y < plot.top) return { time, words: plot.words(time) };
+  if (x < plot.left) return { thing: ueThing(run, ue) };
+  const message = nearest(arrows, (m) => distanceToLine(x, y, lineOf(plot, m)), 4);
+  if (message) return { thing: messageThing(run, message), time: clamp(time, message.sent, message.arrives - 1) };
+  const thread = threads[clamp(Math.floor(((y - plot.y(ue)) / plot.bar + 0.5) * threads.length), 0, threads.length - 1)], call = thread.calls[thread.indexAt(time)];
+  return { thing: call?.end >= time ? callThing(run, call) : ueThing(run, ue), time };
 }
 
 function addRowChoice(view) {
   const { size } = view.run, choice = byId("rows");
-  for (const rows of [size, ...[256, 64, 24, 8].filter((n) => n < size)]) {
-    choice.append(Object.assign(element("option", "", plural(rows, "UE")), { value: rows }));
-  }
-  choice.hidden = choice.length === 1;
+  choice.hidden = size <= 8;
   choice.addEventListener("change", () => view.showRows(view.ue - choice.value / 2, Number(choice.value)));
-  view.onChange(() => { choice.value = view.rows; });
+  view.onChange(() => {
+    const counts = [...new Set([size, view.rows, 256, 64, 24, 8])].filter((n) => n <= size).sort((a, b) => b - a);
+    show(choice, counts.map((rows) => Object.assign(element("option", "", plural(rows, "UE")), { value: rows })));
+    choice.value = view.rows;
+  });
+}
+
+// addSwitch makes a button turn something on and off, and returns a way to ask which.
+function addSwitch(view, id, on) {
+  byId(id).ariaPressed = on;
+  byId(id).addEventListener("click", () => {
+    byId(id).ariaPressed = on = !on;
+    view.changed();
+  });
+  return () => on;
 }
 
 export function addTimeline(view, path) {
   const { run } = view, canvas = byId("timeline"), pen = new Pen(canvas);
-  const showArrows = byId("show-arrows"), showPath = byId("show-path");
-  showPath.checked = run.trace.problems.length === 0;
+  const showArrows = addSwitch(view, "show-arrows", true), showPath = addSwitch(view, "show-path", run.trace.problems.length === 0);
+  let arrows = [];
   view.onChange(() => {
     pen.reset();
-    const plot = new Plot(view, pen);
-    pen.backdrop([view.from, view.to, view.firstRow, view.rows, showArrows.checked, showPath.checked], () => {
+    const plot = new Plot(view, pen), { thing } = view;
+    pen.backdrop([view.from, view.to, view.firstRow, view.rows, showArrows(), showPath(), thing.key], () => {
+      const inSight = run.messages.filter((m) => m.sent <= plot.to && m.arrives >= plot.from && m.arrives > m.sent && m.arrives < Infinity &&
+        (plot.hasRow(m.from) || plot.hasRow(m.to)));
+      // Of too many arrows, the thing's own are still drawn, unless they are too many too.
+      arrows = [showArrows() && inSight, inSight.filter(thing.hasMessage), []].find((some) => some && some.length <= (some === inSight ? mostArrows : plot.width / 3));
+      byId("arrows").textContent = describeArrows(inSight);
       drawStates(pen, plot, run.tracks);
-      drawAxes(pen, plot);
-      pen.clipped(plot.left, plot.top, plot.width, plot.height, () => {
-        drawCalls(pen, plot, run);
-        byId("arrows").textContent = showArrows.checked ? drawArrows(pen, plot, run.messages) : "messages";
-        if (showPath.checked) drawPath(pen, plot, path);
+      plot.drawAxis(pen);
+      drawNames(pen, plot, thing.ues);
+      plot.clipped(pen, () => {
+        if (showPath()) drawPath(pen, plot, path);
+        drawFrames(pen, plot, run, thing);
+        drawArrows(pen, plot, arrows, thing);
       });
     });
-    drawChoice(pen, plot, view);
+    plot.drawCursor(pen, view.time);
+    if (view.problem) plot.clipped(pen, () => drawCycle(pen, plot, view.problem));
+    drawLabels(pen, plot, run);
     if (view.problem) drawMarks(pen, plot, view.problem);
   });
-  for (const box of [showArrows, showPath]) box.addEventListener("change", () => view.changed());
-  addPointer(canvas, view, () => new Plot(view, pen));
+  addPointer(canvas, view, {
+    at: (x, y) => pick(run, new Plot(view, pen), arrows, x, y),
+    zoom: (factor, x) => view.zoom(factor, new Plot(view, pen).timeAt(x)),
+    grab: () => {
+      const plot = new Plot(view, pen);
+      return (dx, dy) => {
+        plot.pan(view, dx);
+        view.showRows(plot.firstRow - dy / plot.row);
+      };
+    },
+  });
   addRowChoice(view);
 }

@@ -1,14 +1,16 @@
-// What the reader has chosen: a moment, a UE, and the part of the timeline in sight.
+// What the reader has chosen: a thing, a moment, and the part of the timeline in sight.
 // Every picture draws from this, and every control changes it.
 
+import { open, wholeRun } from "report/things.js";
+
 const shortestSpan = 10_000; // picoseconds
+const fewRows = 8;
 
 export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 
 export class View {
   time = 0;
-  ue = 0;
-  call = -1; // an index into the UE's calls
+  ue = 0; // the thing's first, or else that of an earlier thing
   problem = null; // the one that the pictures mark
   from = 0;
   firstRow = 0;
@@ -19,6 +21,7 @@ export class View {
     this.run = run;
     this.to = run.end;
     this.rows = run.size;
+    this.thing = open(wholeRun(run));
   }
 
   get span() {
@@ -39,22 +42,30 @@ export class View {
     });
   }
 
-  // select chooses a moment and a UE, and brings both into sight.
-  select(time, ue = this.ue) {
+  // choose selects a thing, and goes to a moment: its own, unless it is there already.
+  choose(thing, time) {
+    this.thing = open(thing);
+    const { ues, span, moment, problem } = this.thing, during = span && this.time >= span[0] && this.time <= span[1];
+    this.ue = ues[0] ?? this.ue;
+    this.problem = problem ?? this.problem;
+    if (ues.length > 0) this.showRows(clamp(this.firstRow, this.ue - this.rows + 1, this.ue));
+    this.goTo(time ?? moment ?? (span && !during ? (span[0] + span[1]) / 2 : this.time));
+    if (problem) this.zoomToThing();
+  }
+
+  goTo(time) {
     this.time = clamp(Math.round(time), 0, this.run.end);
-    if (this.time < this.from || this.time > this.to) this.show(this.time - this.span / 10, this.span);
-    const other = ue !== this.ue;
-    this.ue = clamp(ue, 0, this.run.size - 1);
-    if (other) this.showRows(clamp(this.firstRow, this.ue - this.rows + 1, this.ue));
-    this.call = this.run.tracks[this.ue].callAt(this.time);
+    if (this.time < this.from || this.time > this.to) this.show(this.time - this.span / 2, this.span);
     this.changed();
   }
 
-  selectCall(index) {
-    const call = this.run.tracks[this.ue].calls[index];
-    if (!call) return;
-    this.select((call.begin + call.end) / 2);
-    this.call = index;
+  // zoomToThing fits the thing's time, and its UEs with few others, so that the rows can hold text.
+  zoomToThing() {
+    const { span, ues } = this.thing, [first, last] = [Math.min(...ues), Math.max(...ues)];
+    if (span) this.show(span[0] - (span[1] - span[0]) / 4, 1.5 * (span[1] - span[0]));
+    if (ues.length === 0) return;
+    const rows = Math.max(last - first + 1, fewRows);
+    this.showRows((first + last + 1 - rows) / 2, rows);
   }
 
   show(from, span) {

@@ -13,6 +13,7 @@ import (
 func main() {
 	rcce.Main(map[string]func(*rcce.UE) error{
 		"relay": relay, "late": late, "deadlock": deadlock, "fail": fail, "race": race, "forever": forever, "power": power, "sum": sum,
+		"locks": locks,
 	}[os.Args[1]])
 }
 
@@ -87,3 +88,11 @@ func power(ue *rcce.UE) error {
 }
 
 func sum(ue *rcce.UE) error { return rcce.Allreduce(ue.World(), []int{0}, []int{1}, rcce.Sum) }
+
+// locks has each UE take its own lock, and then its neighbour's.
+func locks(ue *rcce.UE) error {
+	if err := errors.Join(ue.Lock(ue.Rank()), ue.World().Barrier()); err != nil {
+		return err
+	}
+	return ue.Lock((ue.Rank() + 1) % ue.Size())
+}

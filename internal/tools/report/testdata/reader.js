@@ -1,0 +1,124 @@
+// A reader of the pages that browser_test.go has put in a folder: what a person can do
+// to one in a browser, and what they then see.
+
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium, firefox } from "playwright-core";
+
+export const [folder, browserName] = process.argv.slice(2);
+const executablePath = execSync(`command -v ${browserName}`, { encoding: "utf8" }).trim();
+const browser = await (browserName === "chromium" ? chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }) : firefox.launch({ executablePath, channel: "moz-firefox" }));
+const page = await browser.newPage();
+after(() => browser.close());
+page.setDefaultTimeout(120_000);
+
+const complaints = [];
+page.on("console", (message) => complaints.push(message.text()));
+page.on("pageerror", (error) => complaints.push(error.message));
+page.on("request", (request) => request.isNavigationRequest() || request.url().startsWith("data:") || complaints.push(request.url()));
+
+// A canvas keeps no text, so this notes what is written on each, and where.
+await page.addInitScript(() => {
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.fillText = function (words, x, y) {
+    (this.canvas.written ??= new Map()).set(String(words), { x, y, size: parseFloat(this.font.match(/[\d.]+px/)) });
+    fillText.call(this, words, x, y);
+  };
+  window.snapshot = (canvas) => {
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    return copy.getImageData(0, 0, canvas.width, canvas.height).data;
+  };
+});
+
+export { page };
+export const frame = () => page.evaluate(() => new Promise(requestAnimationFrame));
+export const terminal = (name) => readFileSync(join(folder, `${name}.txt`), "utf8");
+export const oneLine = (words) => words.replace(/\s+/g, " ").trim();
+
+export async function text(selector) {
+  await frame();
+  return oneLine(await page.evaluate((s) => document.querySelector(s).innerText, selector));
+}
+
+export async function press(...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await frame();
+}
+
+export const box = (selector) => page.evaluate((s) => document.querySelector(s).getBoundingClientRect().toJSON(), selector);
+
+// point moves the mouse to a place in an element, and clicks there some times.
+export async function point(selector, { x, y }, clickCount = 1) {
+  await page.evaluate((s) => document.querySelector(s).scrollIntoView({ block: "nearest" }), selector);
+  const { left, top } = await box(selector), at = [Math.round(left + x), Math.round(top + y)];
+  await (clickCount ? page.mouse.click(...at, { clickCount }) : page.mouse.move(...at));
+  await frame();
+}
+
+// written returns the place and size of words on a canvas.
+export async function written(selector, words) {
+  await frame();
+  return page.evaluate(([s, w]) => document.querySelector(s).written.get(w), [selector, words]);
+}
+
+// inSight reports whether nothing hides the top or the bottom of the elements that match.
+export const inSight = (selector) => page.evaluate((s) => document.querySelectorAll(s).length > 0 && [...document.querySelectorAll(s)].every((node) => {
+  const { left, right, top, bottom } = node.getBoundingClientRect();
+  return [top + 2, bottom - 2].every((y) => node.contains(document.elementFromPoint((left + right) / 2, y)));
+}), selector);
+
+// pixels counts the pixels of a canvas that have one of the style sheet's colours, and finds their middle.
+export const pixels = (selector, color) => page.evaluate(([s, name]) => {
+  const canvas = document.querySelector(s), hex = getComputedStyle(canvas).getPropertyValue(`--${name}`).trim();
+  const wanted = new Uint32Array(Uint8Array.from([...hex.slice(1).match(/../g), "ff"], (pair) => parseInt(pair, 16)).buffer)[0];
+  const all = new Uint32Array(window.snapshot(canvas).buffer), found = { count: 0, x: 0, y: 0 };
+  all.forEach((pixel, i) => pixel === wanted && Object.assign(found, { count: found.count + 1, x: found.x + (i % canvas.width), y: found.y + Math.floor(i / canvas.width) }));
+  return { count: found.count, x: found.x / found.count, y: found.y / found.count };
+}, [selector, color]);
+
+// column returns the colours of some pixels of a canvas, from above a point to below it.
+export const column = (selector, { x, y }, reach) => page.evaluate(([s, x0, y0, r]) => {
+  const canvas = document.querySelector(s), data = window.snapshot(canvas);
+  return Array.from({ length: 2 * r + 1 }, (_, i) => 4 * ((y0 - r + i) * canvas.width + x0)).map((at) => [...data.slice(at, at + 3)]);
+}, [selector, Math.round(x), Math.round(y), reach]);
+
+// contrast is WCAG's ratio for two colours.
+export function contrast(...colors) {
+  const linear = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+  const [dark, light] = colors.map(([r, g, b]) => 0.2126 * linear(r / 255) + 0.7152 * linear(g / 255) + 0.0722 * linear(b / 255)).sort((a, b) => a - b);
+  return (light + 0.05) / (dark + 0.05);
+}
+
+// textColors returns each colour of text in the page, with the one behind it.
+export const textColors = () => page.evaluate(() => {
+  const behind = (node, color = getComputedStyle(node).backgroundColor) => (color.startsWith("rgba") ? behind(node.parentElement) : color);
+  const hasText = (node) => node.checkVisibility() && !node.disabled && [...node.childNodes].some((child) => child.nodeValue?.trim());
+  const pairs = [...document.querySelectorAll("body *")].filter(hasText).map((node) => `${getComputedStyle(node).color};${behind(node)}`);
+  return [...new Set(pairs)].map((pair) => pair.split(";").map((color) => color.match(/\d+/g).map(Number)));
+});
+
+// withPage opens a page, and checks what must hold of every page: no errors, no
+// requests, and the figures that -stats printed for the same run.
+export function withPage(name, title, use, viewport = { width: 1440, height: 900 }) {
+  test(`${name}: ${title}`, async (t) => {
+    try {
+      await page.setViewportSize(viewport);
+      await page.goto(pathToFileURL(join(folder, `${name}.html`)).href);
+      await frame();
+      t.diagnostic(`opened in ${Math.round(await page.evaluate(() => performance.now()))} ms`);
+      await use();
+      await press("Escape");
+      const row = (label) => terminal(name).match(`  ${label} +(\\S+) +(\\S+)`).slice(1);
+      const both = (i) => Number(row("point to point")[i]) + Number(row("in collectives")[i]);
+      const shares = ["computing", "transferring", "waiting"].map((state) => `${state} ${row(state)[0]}.*`).join("");
+      assert.match((await text("#facts")).replaceAll(",", ""), new RegExp(`${shares} messages ${both(0)} bytes ${both(1)} barrier signals ${row("barrier signals")[0]}\\b`));
+    } finally {
+      assert.deepEqual(complaints.splice(0), []);
+    }
+  });
+}

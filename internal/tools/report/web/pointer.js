@@ -1,0 +1,68 @@
+// The pointer, which works alike in every picture. A picture gives:
+//
+//   at(x, y)            what is there: { thing, time, words }, any of which may be missing
+//   grab()              a function that pans by a drag's (dx, dy), if the picture pans
+//   zoom(factor, x, y)  if it zooms
+
+import { byId } from "report/text.js";
+import { clamp } from "report/view.js";
+
+export function distanceToLine(x, y, [[x0, y0], [x1, y1]]) {
+  const along = clamp(((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1), 0, 1);
+  return Math.hypot(x - x0 - along * (x1 - x0), y - y0 - along * (y1 - y0));
+}
+
+// nearest returns the item at the least distance, if any is within reach.
+export function nearest(items, distanceOf, reach) {
+  let best;
+  for (const item of items) {
+    const distance = distanceOf(item);
+    if (distance <= reach) [best, reach] = [item, distance];
+  }
+  return best;
+}
+
+function showTip(words, { clientX, clientY } = {}) {
+  const tip = byId("tip");
+  tip.hidden = !words;
+  if (!words) return;
+  tip.textContent = words;
+  tip.style.left = `${clamp(clientX + 12, 0, innerWidth - tip.offsetWidth)}px`;
+  tip.style.top = `${clientY + 18}px`;
+}
+
+export function addPointer(canvas, view, { at, grab, zoom }) {
+  const on = (name, handle) => canvas.addEventListener(name, (event) => handle(event, event.offsetX, event.offsetY), { passive: false });
+  let drag = null, dragged = false, clicked = null;
+  on("pointerdown", (event, x, y) => {
+    if (event.button !== 0) return;
+    [drag, dragged] = [{ x, y, pan: grab?.() }, false];
+    canvas.setPointerCapture(event.pointerId);
+  });
+  on("pointermove", (event, x, y) => {
+    if (drag) {
+      dragged ||= Math.hypot(x - drag.x, y - drag.y) > 4;
+      if (dragged) drag.pan?.(x - drag.x, y - drag.y);
+      return showTip("");
+    }
+    const { thing, words = thing?.title } = at(x, y);
+    canvas.style.cursor = thing ? "pointer" : "";
+    return showTip(words, event);
+  });
+  on("lostpointercapture", () => { drag = null; });
+  on("pointerleave", () => showTip(""));
+  // The second click of a double one chooses nothing: the first may have changed the picture.
+  on("click", (event, x, y) => {
+    if (event.detail > 1) return;
+    const { thing, time } = dragged ? {} : at(x, y);
+    clicked = thing;
+    if (thing) view.choose(thing, time);
+    else if (time !== undefined) view.goTo(time);
+  });
+  on("dblclick", (event, x, y) => (clicked && view.thing.span ? view.zoomToThing() : zoom?.(2, x, y)));
+  on("wheel", (event, x, y) => {
+    if (!zoom || !(event.ctrlKey || event.metaKey)) return; // a plain wheel scrolls the page
+    event.preventDefault();
+    zoom(2 ** (-clamp(event.deltaY, -50, 50) / 100), x, y);
+  });
+}

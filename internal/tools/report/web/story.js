@@ -1,0 +1,68 @@
+// The top of the page: a few sentences on where the time went, and what to look at.
+
+import { pathCosts } from "report/path.js";
+import { measures } from "report/run.js";
+import { byId, bytes, count, duration, largest, link, linkName, plural, sum } from "report/text.js";
+import { callThing, lineThing, linkThing, pairThing, ueThing } from "report/things.js";
+
+const share = (part, whole) => `${Math.round((100 * part) / (whole || 1))}%`;
+const states = ["computing", "transferring", "waiting"];
+const spent = (ues, state) => sum(ues, (ue) => ue[state]);
+const allTime = (ues) => sum(states, (state) => spent(ues, state));
+
+// Each sentence is a list of words and links, or nothing if there is nothing to say.
+
+function time({ trace: { ues, end } }) {
+  const [most, second, least] = states.toSorted((a, b) => spent(ues, b) - spent(ues, a)).map((state) => [share(spent(ues, state), allTime(ues)), state]);
+  return [`The run lasted ${duration(end)}. The UEs spent ${most[0]} of their time ${most[1]}, ${second.join(" ")} and ${least.join(" ")}.`];
+}
+
+function costliestLine(run) {
+  const { calls, ues } = run.trace, call = largest(calls, (c) => c.time);
+  return call?.time > allTime(ues) / 100 && ["The costliest line is ", link(lineThing(run, calls.indexOf(call))),
+    `, with ${share(call.time, allTime(ues))} of all the time; ${share(call.waiting, call.time)} of that is waiting.`];
+}
+
+function imbalance(run) {
+  const { ues } = run.trace, busiest = largest(ues, (ue) => ue.computing), others = (spent(ues, "computing") - busiest.computing) / (ues.length - 1);
+  return busiest.computing > 1.25 * others && busiest.computing > run.trace.end / 10 && ["The work is uneven: ", link(ueThing(run, ues.indexOf(busiest))),
+    ` computes for ${duration(busiest.computing)}, and the others for ${duration(others)} on average.`];
+}
+
+function longestWait(run) {
+  const call = largest(run.tracks.flatMap((track) => largest(track.calls, (c) => (c.unfinished ? 0 : c.waited)) ?? []), (c) => (c.unfinished ? 0 : c.waited));
+  return call?.waited > run.trace.end / 50 && !call.unfinished && [`The longest wait, ${duration(call.waited)}, is in `, link(callThing(run, call)), "."];
+}
+
+function criticalWork(run, path) {
+  const costs = pathCosts(run, path), [first] = costs;
+  const news = first && run.trace.calls[first.kind] !== largest(run.trace.calls, (c) => c.time);
+  return news && run.trace.problems.length === 0 && [`Of the critical path, ${share(first.time, sum(costs, (cost) => cost.time))} is `,
+    ...(first.kind < 0 ? ["computing"] : ["in ", link(lineThing(run, first.kind))]), "."];
+}
+
+function traffic(run) {
+  const pair = largest(run.trace.pairs, measures.bytes), [busiest] = run.trace.links;
+  return pair && measures.bytes(pair) > 0 && ["The heaviest pair is ", link(pairThing(run, pair)), ` (${bytes(measures.bytes(pair))})`,
+    ...(busiest ? [", and the busiest link is ", link(linkThing(run, busiest), linkName(run.die, busiest)), ` (${bytes(busiest.bytes)})`] : []), "."];
+}
+
+function caveat({ trace: { sim, ues } }) {
+  if (!sim) return ["These times are the host’s, and mostly show how it shared its CPUs: add -sim for the chip’s."];
+  return spent(ues, "computing") === 0 && ["The program’s own work was not charged, so only its calls take time."];
+}
+
+function dropped({ trace: { gap, events } }) {
+  return gap && [`${count(gap.events)} of this run’s ${count(events)} events were dropped: those from about ${duration(gap.from)} to ${duration(gap.to)}. ` +
+    "The totals, the links and the matrix count them all. The MPB and the frequencies miss whatever changed in that time."];
+}
+
+export function addStory(run, path) {
+  const { command, die, sim, seed, ues, gap } = run.trace, clock = sim ? `virtual clock, ${Math.round(die.mhz)} MHz` : "the host’s clock";
+  document.title = `${command.join(" ")} · gorcce report`;
+  byId("command").textContent = command.join(" ");
+  byId("setting").textContent = `${plural(ues.length, "UE")} · ${die.width} × ${die.height} tiles · ${clock}${seed === "0" ? "" : ` · seed ${seed}`}`;
+  byId("dropped").hidden = !gap;
+  const sentences = [time, costliestLine, imbalance, longestWait, criticalWork, traffic, caveat, dropped].map((say) => say(run, path));
+  byId("story").append(...sentences.filter(Boolean).flatMap((sentence) => [...sentence, " "]));
+}

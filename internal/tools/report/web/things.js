@@ -1,0 +1,210 @@
+// The things that a reader can choose. Each says what it consists of, so a picture
+// can show any of them without knowing its kind.
+
+import { measures } from "report/run.js";
+import { stepTable } from "report/steps.js";
+import { bytes, count, duration, element, energy, joined, largest, link, linkName, percent, plural, sum, terms, tileName } from "report/text.js";
+import { stateNames } from "report/track.js";
+
+// A thing is a key and a title until it is opened, which may take a pass over the run.
+export const thing = (key, title, details) => ({ key, title, details });
+
+export const open = (closed) => ({
+  ues: [],
+  pairs: [], // { from, to }
+  hasMessage: () => false,
+  hasCall: () => false,
+  related: [], // the keys of other things, which the tables mark too
+  span: null, // [from, to] in time
+  moment: null, // to go to
+  block: null, // { ue, from, to } in an MPB
+  link: null,
+  problem: null,
+  steps: null, // the records to step through, if not those of its UEs
+  ...closed,
+  ...closed.details(), // also columns(time), which returns up to three lists of elements
+});
+
+const mostNamed = 8;
+const distinct = (items) => [...new Set(items)];
+const totalStates = stateNames.slice(0, 3);
+const moment = (time, length) => duration(time, Math.max(length / 100, 1000));
+const some = (links) => [...joined(links.slice(0, mostNamed), ", "), links.length > mostNamed ? `, and ${count(links.length - mostNamed)} more` : ""];
+const carries = (pairs) => `${bytes(sum(pairs, measures.bytes))} in ${plural(sum(pairs, measures.messages), "message")}`;
+const heaviest = (pairs) => pairs.toSorted((a, b) => measures.bytes(b) - measures.bytes(a) || measures.signals(b) - measures.signals(a));
+
+// source returns a line of the program among its neighbours, under a heading.
+export function source(run, site, ...heading) {
+  const { first, line } = run.trace.sites[site], text = run.trace.sites[site].source ?? [];
+  const indent = Math.min(...text.filter((words) => words.trim()).map((words) => words.search(/\S/)));
+  const lines = text.map((words, i) => element("span", first + i === line ? "called" : "", `${String(first + i).padStart(4)}  ${words.slice(indent).replaceAll("\t", "  ")}`));
+  return [element("h3", "", ...heading), lines.length ? element("pre", "source", ...lines) : element("p", "quiet", "The source was not at hand when the run ended.")];
+}
+
+const sourceOfCall = (run, call, verb) => source(run, run.trace.calls[call.kind].site, `${verb} `, link(callThing(run, call), run.callName(call.kind)));
+
+function stepsOfCall(run, call, time) {
+  const steps = run.tracks[call.ue].steps.slice(call.first, call.last + 1).filter((i) => run.records.thread[i] === call.thread);
+  return [stepTable(run, steps, time)];
+}
+
+function linksOf(run, pair) {
+  const tiles = run.route(pair);
+  return tiles.slice(1).map((to, i) => linkThing(run, { from: tiles[i], to }));
+}
+
+function routeFact(run, pair) {
+  const tiles = run.route(pair).map((tile) => tileName(run.die, tile)), hops = linksOf(run, pair).map((hop, i) => link(hop, `→ ${tiles[i + 1]}`));
+  return hops.length ? ["route", `${plural(hops.length, "hop")}: ${tiles[0]} `, ...joined(hops, " ")] : ["route", `within tile ${tiles[0]}`];
+}
+
+const shares = (ues) => totalStates.map((state) =>
+  [state, `${percent(sum(ues, (ue) => ue[state]), sum(totalStates, (other) => sum(ues, (ue) => ue[other])))}, ${duration(sum(ues, (ue) => ue[state]) / ues.length)}${ues.length > 1 ? " a UE" : ""}`]);
+
+const keys = [
+  ["Space", "play or pause"], [", .", "step through the chosen thing’s events"], ["[ ]", "previous or next call"], ["P N", "previous or next message"],
+  ["↑ ↓", "in a picture: choose a UE"], ["F", "zoom to the chosen thing"], ["+ - 0 M", "zoom in, out, to the run, to messages"], ["D Esc", "come to this panel; clear it"],
+];
+
+export const wholeRun = (run) => thing("run", "The whole run", () => {
+  const { sim, end, pairs, ues, joules } = run.trace;
+  const figures = [
+    [sim ? "virtual time" : "real time", duration(end)], ...shares(ues),
+    ["messages", count(sum(pairs, measures.messages))], ["bytes", count(sum(pairs, measures.bytes))], ["barrier signals", count(sum(pairs, measures.signals))],
+    joules.length > 0 && ["energy", energy(sum(joules, Number))],
+  ];
+  const advice = "Click anything to choose it: a UE, call, message, link, pair or block. Every picture then shows it, and its facts come here. " +
+    "Double-click a call or an arrow to zoom to it. Drag to pan, and hold Ctrl to zoom with the wheel.";
+  return {
+    columns: () => [[terms(figures)], [element("p", "", advice)],
+      [terms(keys.map(([names, action]) => [element("span", "", ...joined(names.split(" ").map((name) => element("kbd", "", name)), " ")), action]))]],
+  };
+});
+
+export const ueThing = (run, ue) => thing(`ue ${ue}`, `UE ${ue}`, () => {
+  const { die, trace } = run, track = run.tracks[ue], domain = die.domains[run.tileOf(ue)];
+  const traffic = (verb, own, other) => {
+    const pairs = heaviest(trace.pairs.filter((pair) => pair[own] === ue));
+    return pairs.length > 0 && [verb, carries(pairs), `, ${other} `, ...some(pairs.map((pair) => link(pairThing(run, pair), `UE ${pair[other]}`)))];
+  };
+  const place = `core ${die.cores[ue]}, tile ${tileName(die, run.tileOf(ue))}, `, flows = [traffic("sends", "from", "to"), traffic("receives", "to", "from")];
+  const facts = terms([["place", place, link(domainThing(run, [domain]))], ...shares([trace.ues[ue]]), ...flows]);
+  return {
+    ues: [ue],
+    hasMessage: (m) => m.from === ue || m.to === ue,
+    columns: (time) => {
+      const call = track.callAt(time);
+      if (!call) return [[facts], [element("p", "", "It has made no call yet. Step to its first.")]];
+      return [[facts], sourceOfCall(run, call, time > call.end ? "Last in" : "Now in"), stepsOfCall(run, call, time)];
+    },
+  };
+});
+
+export const callThing = (run, call) => thing(`call ${call.ue} ${call.index}`, `${run.callName(call.kind)}, on UE ${call.ue}`, () => {
+  const hasMessage = (m) => m.sendCall === call || m.receiveCall === call, messages = run.messages.filter(hasMessage);
+  const length = call.end - call.begin, line = lineThing(run, call.kind), totals = run.trace.calls[call.kind];
+  const traffic = (verb, own, other) => {
+    const links = messages.filter((m) => m[own] === call.ue).map((m) => link(messageThing(run, m), `${m.signal ? "a signal" : bytes(m.bytes)} ${other} UE ${m[other]}`));
+    return links.length > 0 && [verb, ...some(links)];
+  };
+  const facts = terms([
+    ["on", link(ueThing(run, call.ue)), call.thread ? `, beside another thread’s call` : ""],
+    ["began", moment(call.begin, length)],
+    ["took", call.unfinished ? "no end was recorded" : `${duration(length)}, of which ${duration(call.waited)} waiting`],
+    traffic("sends", "from", "to"), traffic("receives", "to", "from"),
+    ["this line", link(line, plural(totals.count, "call")), `, ${duration(totals.time / (totals.count || 1))} on average`],
+  ]);
+  return {
+    call, ues: [call.ue], pairs: messages, hasMessage, hasCall: (c) => c === call, span: [call.begin, call.end], related: [line.key],
+    columns: (time) => [[facts], source(run, totals.site, run.callName(call.kind)), stepsOfCall(run, call, time)],
+  };
+});
+
+export const messageThing = (run, m) => thing(`message ${m.id}`, `${m.signal ? "Barrier signal" : `Message of ${bytes(m.bytes)}`} from UE ${m.from} to UE ${m.to}`, () => {
+  const arrived = m.arrives < Infinity, end = Math.min(m.arrives, run.end), block = run.block(m.copy), calls = [m.sendCall, m.receiveCall].filter(Boolean);
+  const pair = pairThing(run, m), idle = (ue, why) => [element("h3", "", `UE ${ue} ${why}`)];
+  const facts = terms([
+    ["ends", link(ueThing(run, m.from)), " to ", link(ueThing(run, m.to)), "; ", link(pair, "all of this pair")],
+    ["size", plural(m.bytes, "byte"), m.library && !m.signal ? ", for a collective" : ""],
+    routeFact(run, m),
+    block && ["through", link(blockThing(run, block))],
+    ["sent", moment(m.sent, end - m.sent)],
+    ["received", arrived ? `${duration(end - m.sent)} later${m.lands > m.leaves ? `; ${duration(m.lands - m.leaves)} on its route` : ""}` : "never"],
+  ]);
+  const ends = [
+    m.sendCall ? sourceOfCall(run, m.sendCall, "Sent in") : idle(m.from, "makes no call: it is read from"),
+    m.receiveCall ? sourceOfCall(run, m.receiveCall, "Received in") : idle(m.to, arrived ? "makes no call: it is written to" : "never receives it"),
+  ];
+  return {
+    message: m, ues: distinct([m.from, m.to]), pairs: [m], block, hasMessage: (other) => other === m, hasCall: (c) => calls.includes(c), span: [m.sent, end],
+    related: [pair, ...linksOf(run, m), ...calls.map((c) => lineThing(run, c.kind))].map((other) => other.key),
+    columns: () => [[facts], ...ends],
+  };
+});
+
+// A line is all the calls that one line of the program makes to one function.
+export const lineThing = (run, kind) => thing(`line ${kind}`, run.callName(kind), () => {
+  const totals = run.trace.calls[kind], hasCall = (c) => c?.kind === kind, hasMessage = (m) => hasCall(m.sendCall) || hasCall(m.receiveCall);
+  const calls = run.tracks.flatMap((track) => track.calls.filter(hasCall)), longest = largest(calls, (c) => c.end - c.begin);
+  const ues = distinct([longest, ...calls].filter(Boolean).map((c) => c.ue));
+  const facts = terms([
+    ["calls", `${count(totals.count)}, on ${plural(ues.length, "UE")}`],
+    ["time", `${duration(totals.time)} in all, ${duration(totals.time / (totals.count || 1))} on average`],
+    ["waiting", percent(totals.waiting, totals.time)],
+    longest && ["longest", link(callThing(run, longest), `${duration(longest.end - longest.begin)} on UE ${longest.ue}`)],
+  ]);
+  return { ues, pairs: run.messages.filter(hasMessage), hasCall, hasMessage, columns: () => [[facts], source(run, totals.site, run.callName(kind))] };
+});
+
+export const pairThing = (run, { from, to }) => thing(`pair ${from} ${to}`, `UE ${from} → UE ${to}`, () => {
+  const hasMessage = (m) => m.from === from && m.to === to, pairs = run.trace.pairs.filter(hasMessage), messages = run.messages.filter(hasMessage);
+  const lines = (end) => some(distinct(messages.filter((m) => m[end]).map((m) => m[end].kind)).map((kind) => link(lineThing(run, kind))));
+  const facts = terms([
+    ["ends", link(ueThing(run, from)), " to ", link(ueThing(run, to))], ["data", carries(pairs)],
+    ["share", `${percent(sum(pairs, measures.bytes), sum(run.trace.pairs, measures.bytes))} of all bytes`], ["signals", count(sum(pairs, measures.signals))], routeFact(run, { from, to }),
+  ]);
+  const calls = terms([["sent in", ...lines("sendCall")], ["received in", ...lines("receiveCall")]].filter((entry) => entry[1]));
+  return { ues: distinct([from, to]), pairs, hasMessage, related: linksOf(run, { from, to }).map((hop) => hop.key), columns: () => [[facts], [calls]] };
+});
+
+export const linkThing = (run, { from, to }) => thing(`link ${from} ${to}`, `Link ${linkName(run.die, { from, to })}`, () => {
+  const { links } = run.trace, rank = links.findIndex((l) => l.from === from && l.to === to);
+  const pairs = heaviest(run.trace.pairs.filter((pair) => run.route(pair).some((tile, i, tiles) => tile === from && tiles[i + 1] === to)));
+  const crossing = new Set(pairs.map((pair) => pair.from * run.size + pair.to));
+  const facts = terms([
+    ["traffic", `${bytes(links[rank]?.bytes ?? 0)}, in whole lines and with flags`],
+    rank >= 0 && ["rank", `${rank + 1} of ${plural(links.length, "link")} in use`],
+    ["pairs", `${count(pairs.length)} have their route over it, with ${carries(pairs)}`],
+  ]);
+  const users = terms(pairs.slice(0, 20).map((pair) => [link(pairThing(run, pair)), carries([pair])]));
+  return {
+    link: { from, to }, pairs, hasMessage: (m) => crossing.has(m.from * run.size + m.to), related: pairs.map((pair) => pairThing(run, pair).key),
+    columns: () => [[facts], [users]],
+  };
+});
+
+export const blockThing = (run, block, name) => thing(`block ${block.ue} ${block.from}`, `Bytes ${block.from}–${block.to - 1} of UE ${block.ue}’s MPB`, () => {
+  const { time, ue } = run.records, overlaps = (other) => other?.ue === block.ue && other.from < block.to && block.from < other.to;
+  const steps = run.tracks[block.ue].mpb.filter((i) => overlaps(run.block(i))).sort((a, b) => time[a] - time[b]), users = distinct(steps.map((i) => ue[i]));
+  const facts = terms([
+    name && ["part", name], ["size", bytes(block.to - block.from)], ["owner", link(ueThing(run, block.ue))],
+    ["accesses", `${count(steps.length)}${users.length ? ", by " : ""}`, ...some(users.map((user) => link(ueThing(run, user))))],
+  ]);
+  return {
+    block, steps, ues: distinct([block.ue, ...users]), hasMessage: (m) => overlaps(run.block(m.copy)),
+    columns: (now) => {
+      const latest = steps.findLast((i) => time[i] <= now), call = run.tracks[ue[latest]]?.callAt(time[latest]);
+      return [[facts], call ? sourceOfCall(run, call, `Last used by UE ${call.ue}, in`) : [], [stepTable(run, steps, now, true)]];
+    },
+  };
+});
+
+export const domainThing = (run, domains) => thing(`domain ${domains}`, domains.length > 1 ? `${domains.length} power domains` : `power domain ${domains[0]}`, () => {
+  const { die, trace, records } = run, ues = [...run.tracks.keys()].filter((ue) => domains.includes(die.domains[run.tileOf(ue)]));
+  const steps = run.clocks.filter((i) => records.addr[i] === domains[0]), joules = sum(domains, (domain) => trace.joules[domain] ?? 0);
+  const facts = terms([
+    ["UEs", ...some(ues.map((ue) => link(ueThing(run, ue))))], ["starts at", `${Math.round(die.mhz)} MHz${die.volts ? ` and ${die.volts} V` : ""}`],
+    joules > 0 && ["energy", `${energy(joules)}, ${(joules / (trace.end / 1e12)).toFixed(1)} W on average`],
+  ]);
+  return { ues, columns: (time) => [[facts], steps.length ? [stepTable(run, steps, time, true)] : []] };
+});
