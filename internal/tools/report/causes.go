@@ -12,9 +12,13 @@ type write struct {
 	ue   int32
 }
 
-// causes remembers the last writes to each flag byte, lock and off-chip word. Like
-// the virtual clock, it tells a byte's four pairs of bits apart.
-type causes map[int64]*[4]write
+// causes remembers the last write to each bit of a flag, each lock and each off-chip word.
+type causes map[place]write
+
+type place struct {
+	address int64
+	bit     int
+}
 
 // maxCauses bounds the memory for a program that keeps using new words. A cause
 // matters only until it is seen, so little is lost by forgetting them all.
@@ -45,23 +49,18 @@ const spaceOfUE = 1 << 32
 // onChip gives a place in a core a key that no off-chip address has.
 func onChip(ue int32, offset int64) int64 { return ^(int64(ue)*spaceOfUE + offset) }
 
-func (c causes) note(key int64, mask uint8, e *event.Event) {
-	writes := c[key]
-	if writes == nil {
-		if len(c) == maxCauses {
-			clear(c)
-		}
-		writes = new([4]write)
-		c[key] = writes
+func (c causes) note(address int64, mask uint8, e *event.Event) {
+	if len(c) >= maxCauses {
+		clear(c)
 	}
 	for ; mask != 0; mask &= mask - 1 {
-		writes[bits.TrailingZeros8(mask)/2] = write{time: e.Time, ue: e.UE}
+		c[place{address, bits.TrailingZeros8(mask)}] = write{time: e.Time, ue: e.UE}
 	}
 }
 
-func (c causes) latest(key int64, mask uint8) (last write) {
-	for writes := c[key]; writes != nil && mask != 0; mask &= mask - 1 {
-		if w := writes[bits.TrailingZeros8(mask)/2]; w.time > last.time {
+func (c causes) latest(address int64, mask uint8) (last write) {
+	for ; mask != 0; mask &= mask - 1 {
+		if w := c[place{address, bits.TrailingZeros8(mask)}]; w.time > last.time {
 			last = w
 		}
 	}

@@ -19,9 +19,14 @@ type chromeWriter struct {
 	arrows  []arrow
 }
 
-// track is one UE's open call.
+// track is the open calls of one UE.
 type track struct {
-	last                int64 // the time of its latest record
+	last    int64 // the time of its latest record
+	threads []openCall
+	current int
+}
+
+type openCall struct {
 	inCall, waiting     bool
 	call, began, waited int64
 }
@@ -41,7 +46,7 @@ func (t *Trace) writeChrome(w *bufio.Writer) error {
 	}
 	for ue := range c.ues {
 		c.advance(int64(ue), t.End)
-		c.endCall(int64(ue))
+		c.endCalls(int64(ue))
 	}
 	c.writeFlows()
 	for _, p := range t.Problems {
@@ -64,9 +69,8 @@ func quote(s string) string {
 func (c *chromeWriter) begin() {
 	t := c.trace
 	fmt.Fprintf(c.w, "{\"traceEvents\":[\n"+`{"ph":"M","pid":1,"name":"process_name","args":{"name":%s}}`, quote(strings.Join(t.Command, " ")))
-	for ue, core := range t.Die.Cores {
-		c.printf(`{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":"UE %d (core %02d)"}}`, thread(int64(ue)), ue, core)
-		c.printf(`{"ph":"M","pid":1,"tid":%d,"name":"thread_sort_index","args":{"sort_index":%d}}`, thread(int64(ue)), ue)
+	for ue := range c.ues {
+		c.turnTo(int64(ue), 0)
 	}
 	for _, call := range t.Calls {
 		c.calls = append(c.calls, fmt.Sprintf(`,"cat":"call","name":%s,"args":{"site":%s,"waited_us":`, quote(call.Name), quote(t.Sites[call.Site].String())))
@@ -76,8 +80,21 @@ func (c *chromeWriter) begin() {
 	}
 }
 
-// thread numbers a UE's track. Perfetto takes thread 0 for the idle task.
-func thread(ue int64) int64 { return ue + 1 }
+// trackID numbers the track of a UE's thread. Perfetto takes 0 for the idle task.
+func trackID(ue int64, thread int) int64 { return ue + 1 + int64(thread)*10_000 }
+
+// turnTo says whose records follow, and names the thread's track if it is new.
+func (c *chromeWriter) turnTo(ue int64, thread int) {
+	u := &c.ues[ue]
+	for u.current = thread; len(u.threads) <= thread; u.threads = append(u.threads, openCall{}) {
+		n, name := len(u.threads), fmt.Sprintf("UE %d (core %02d)", ue, c.trace.Die.Cores[ue])
+		if n > 0 {
+			name += fmt.Sprintf(", thread %d", n+1)
+		}
+		c.printf(`{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":"%s"}}`, trackID(ue, n), name)
+		c.printf(`{"ph":"M","pid":1,"tid":%d,"name":"thread_sort_index","args":{"sort_index":%d}}`, trackID(ue, n), ue<<8+int64(n))
+	}
+}
 
 func (c *chromeWriter) printf(format string, args ...any) { fmt.Fprintf(c.w, ",\n"+format, args...) }
 
@@ -85,18 +102,19 @@ func (c *chromeWriter) take(r *record) error {
 	u := &c.ues[r.ue]
 	before := u.last
 	if r.op == opGap {
-		c.endCall(r.ue)
-		u.waiting = false
-		c.emit(append(c.slice(r.ue, before, r.time), `,"cat":"gap","name":"events dropped"}`...))
+		c.endCalls(r.ue)
+		c.emit(append(c.slice(trackID(r.ue, 0), before, r.time), `,"cat":"gap","name":"events dropped"}`...))
 	}
 	c.advance(r.ue, r.time)
-	switch r.op {
+	switch open := &u.threads[u.current]; r.op {
+	case opThread:
+		c.turnTo(r.ue, int(r.value))
 	case opEnter:
-		u.inCall, u.call, u.began, u.waited = true, r.call, r.time, 0
+		*open = openCall{inCall: true, call: r.call, began: r.time}
 	case opLeave:
-		c.endCall(r.ue)
+		c.endCall(r.ue, u.current)
 	case opWaitBegin, opWaitEnd:
-		u.waiting = r.op == opWaitBegin
+		open.waiting = r.op == opWaitBegin
 	case opSend:
 		c.unheard[keyOf(r.ue, r.peer, r)] = c.end("send to", r.ue, r.time)
 	case opReceive:
@@ -123,25 +141,31 @@ func keyOf(from, to int64, r *record) messageKey {
 
 // within moves an arrow's head back by a nanosecond. A message often arrives as
 // its call ends and the next begins, and a viewer would give it to the next.
-func (u *track) within(time int64) int64 { return max(time-1000, u.began) }
+func (u *track) within(time int64) int64 { return max(time-1000, u.threads[u.current].began) }
 
 func (c *chromeWriter) advance(ue, time int64) {
 	u := &c.ues[ue]
-	if u.waiting {
-		u.waited += time - u.last
+	for i := range u.threads {
+		if open := &u.threads[i]; open.waiting {
+			open.waited += time - u.last
+		}
 	}
 	u.last = time
 }
 
-func (c *chromeWriter) endCall(ue int64) {
-	u := &c.ues[ue]
-	if !u.inCall {
-		return
+func (c *chromeWriter) endCalls(ue int64) {
+	for thread := range c.ues[ue].threads {
+		c.endCall(ue, thread)
 	}
-	u.inCall = false
-	b := c.slice(ue, u.began, u.last)
-	b = appendMicros(append(b, c.calls[u.call]...), u.waited)
-	c.emit(append(b, "}}"...))
+}
+
+func (c *chromeWriter) endCall(ue int64, thread int) {
+	open := &c.ues[ue].threads[thread]
+	if open.inCall {
+		b := c.slice(trackID(ue, thread), open.began, c.ues[ue].last)
+		c.emit(append(appendMicros(append(b, c.calls[open.call]...), open.waited), "}}"...))
+	}
+	open.inCall, open.waiting = false, false
 }
 
 // oneSided draws a transfer in which the peer makes no call.
@@ -157,7 +181,7 @@ func (c *chromeWriter) oneSided(r *record, began int64) {
 }
 
 func (c *chromeWriter) end(name string, ue, time int64) end {
-	return end{name: name, ue: ue, tid: thread(ue), time: time / 1000}
+	return end{name: name, ue: ue, tid: trackID(ue, c.ues[ue].current), time: time / 1000}
 }
 
 func (c *chromeWriter) arrow(r *record, tail, head end) {
@@ -172,7 +196,7 @@ func (c *chromeWriter) problem(p *Problem) {
 	c.printf(`{"ph":"i","s":"p","pid":1,"tid":1,"ts":%s,"cat":"problem","name":%s,"args":{"text":%s}}`,
 		appendMicros(nil, c.trace.End), quote(p.Title), quote(p.Text))
 	for _, m := range p.Marks {
-		c.emit(fmt.Appendf(c.open(`"i","s":"t"`, thread(int64(m.UE)), m.Time), `,"cat":"problem","name":%s}`, quote(p.Title+": "+m.Label)))
+		c.emit(fmt.Appendf(c.open(`"i","s":"t"`, trackID(int64(m.UE), 0), m.Time), `,"cat":"problem","name":%s}`, quote(p.Title+": "+m.Label)))
 	}
 }
 
@@ -184,8 +208,8 @@ func (c *chromeWriter) open(phase string, tid, time int64) []byte {
 }
 
 // slice starts a slice. Both ends are rounded alike, so neighbours never overlap.
-func (c *chromeWriter) slice(ue, from, to int64) []byte {
-	return appendMicros(append(c.open(`"X"`, thread(ue), from), `,"dur":`...), (to/1000-from/1000)*1000)
+func (c *chromeWriter) slice(tid, from, to int64) []byte {
+	return appendMicros(append(c.open(`"X"`, tid, from), `,"dur":`...), (to/1000-from/1000)*1000)
 }
 
 func (c *chromeWriter) emit(event []byte) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
@@ -110,8 +111,8 @@ func parse(file io.Reader) (*Trace, error) {
 	if err := json.Unmarshal(part, &head); err != nil || head.Version == 0 {
 		return nil, errors.New(`not a trace that -trace has written: it has no "gorcce" part with a version`)
 	}
-	if head.Version != Version {
-		return nil, fmt.Errorf("the trace has version %d, and this rccerun reads version %d; use the rccerun that wrote it", head.Version, Version)
+	if head.Version < 1 || head.Version > Version {
+		return nil, fmt.Errorf("the trace has version %d, and this rccerun reads versions 1 to %d; use the rccerun that wrote it", head.Version, Version)
 	}
 	t := new(Trace)
 	err = json.Unmarshal(part, t)
@@ -190,6 +191,7 @@ func (d *Die) validate() error {
 	}
 	l := d.MPB
 	inRange(&i, "the MPB's size", l.Size, spec.LineSize, spec.MaxMPBSize)
+	inRange(&i, "the bytes in an array of flags", l.Array, min(len(l.Flags), 1), l.Buffer)
 	if i.err == nil && !slices.IsSorted([]int{0, l.CollectiveFlags, l.ArrivalFlags, l.Headers, l.Buffer, l.Size}) {
 		return errors.New("the parts of the MPB are out of order")
 	}
@@ -217,6 +219,8 @@ func (t *Trace) validateRecords() error {
 			if _, _, isMessage := r.oneSided(); !isMessage {
 				lowestPeer = nobody
 			}
+		case opThread:
+			inRange(&i, "a record's thread", r.value, 0, math.MaxUint8)
 		case opCause:
 			inRange(&i, "a cause's age", r.size, 0, r.time)
 		case opPut, opGet, opFlagWrite, opFlagSeen, opAlloc, opFree, opFlagAlloc, opFlagFree, opBuffer:

@@ -14,7 +14,7 @@ const (
 	opEnter op = iota // call is an index into Trace.Calls
 	opLeave
 	opExit
-	opWaitBegin
+	opWaitBegin // call is an index into Trace.Goals
 	opWaitEnd
 	opCause // the wait just ended because of what peer did size picoseconds ago
 	opGap   // the UE's records since its previous one are dropped
@@ -39,6 +39,7 @@ const (
 	opAcquire
 	opFrequency
 	opStart
+	opThread // the UE's next records are those of its thread number value
 
 	ops
 )

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
@@ -19,28 +22,20 @@ type Recorder struct {
 	// Each process has its own numbers for texts, so many keys lead to one call.
 	callByTexts map[[2]event.Text]int
 	callByName  map[Call]int
-}
-
-// activity is what one UE is doing.
-type activity struct {
-	now      int64 // the time of its latest event
-	active   int64 // the same, leaving out the end of a wait
-	depth    int   // open calls: more than one only if the UE has threads
-	call     int
-	waiting  bool
-	peer     int64 // whom it waits for
-	woken    bool  // its latest event ended a wait
-	finished bool
+	goalByKind  map[event.Goal]int64
 }
 
 func newRecorder(s *spec.Spec, t *tape) *Recorder {
-	return &Recorder{spec: s, tape: t, callByTexts: map[[2]event.Text]int{}, callByName: map[Call]int{}}
+	return &Recorder{spec: s, tape: t, callByTexts: map[[2]event.Text]int{}, callByName: map[Call]int{}, goalByKind: map[event.Goal]int64{}}
 }
 
 func (r *Recorder) start() {
 	s := r.spec
-	r.trace = Trace{Version: Version, Sim: s.Sim, Seed: s.Seed, Die: describeDie(s), UEs: make([]UETotals, s.UEs)}
+	r.trace = Trace{Version: Version, Sim: s.Sim, Seed: s.Seed, Die: describeDie(s), UEs: make([]UETotals, s.UEs), Goals: []string{"", "by polling"}}
 	r.ues = make([]activity, s.UEs)
+	for ue := range r.ues {
+		r.ues[ue] = activity{ue: int64(ue), threads: make([]thread, 1)}
+	}
 	r.traffic = newTraffic(&r.trace.Die)
 	r.causes = causes{}
 	r.sites = newSiteTable()
@@ -55,112 +50,61 @@ func (r *Recorder) Consume(e *event.Event, texts *event.Texts) {
 	if r.tape != nil {
 		r.tape.count(r.trace.End, r.restate)
 	}
-	ue := int(e.UE)
-	u := &r.ues[ue]
+	u := &r.ues[e.UE]
 	if e.Kind == event.Start {
 		u.now, r.trace.End = e.Time, max(r.trace.End, e.Time) // what came before is the host's time
 	}
+	r.turnTo(u, 0)
 	var cause write
 	if r.trace.Sim {
 		cause = r.causes.follow(e)
 	}
-	// On the virtual clock a UE may find a flag that was written in its future, and
-	// jump there. It never blocks, but on the chip it would have waited.
-	heldUp := cause.time > u.active && cause.ue != e.UE && u.depth > 0
-	if heldUp && !u.woken {
-		r.beginWait(ue, int64(cause.ue))
-	}
-	r.advance(ue, e.Time)
-	if heldUp {
-		r.endWait(ue)
-		r.keep(&record{op: opCause, ue: int64(ue), time: u.now, peer: int64(cause.ue), size: max(u.now-cause.time, 0)})
-	}
-	if u.woken = e.Kind == event.WaitEnd; !u.woken {
-		u.active = u.now
-	}
+	r.reach(u, e, cause)
 	switch e.Kind {
 	case event.Enter:
-		r.enter(ue, r.callOf(e, texts))
+		r.enter(u, r.callOf(e, texts))
 	case event.Leave:
-		r.leave(ue)
+		r.leave(u, e.Value == 1)
 	case event.Exit:
-		r.exit(ue)
+		r.exit(u)
 	case event.WaitBegin:
-		r.beginWait(ue, int64(e.Peer))
+		r.beginWait(u, int64(e.Peer), r.goalOf(e))
 	case event.WaitEnd:
-		r.endWait(ue)
-	default:
-		r.step(e, u.now)
-	}
-}
-
-// advance charges the time up to t to whatever the UE has been doing.
-func (r *Recorder) advance(ue int, t int64) {
-	u, totals := &r.ues[ue], &r.trace.UEs[ue]
-	spent := t - u.now
-	if spent <= 0 {
-		return
-	}
-	u.now, r.trace.End = t, max(r.trace.End, t)
-	switch {
-	case u.finished:
-	case u.waiting:
-		totals.Waiting += spent
-	case u.depth > 0:
-		totals.Transferring += spent
-	default:
-		totals.Computing += spent
-	}
-	if u.depth > 0 {
-		call := &r.trace.Calls[u.call]
-		call.Time = sum(call.Time, spent)
-		if u.waiting {
-			call.Waiting = sum(call.Waiting, spent)
+		if !r.trace.Sim {
+			r.endWait(u)
 		}
+	case event.Algorithm:
+		r.noteAlgorithm(e, texts)
+	default:
+		r.step(u, e)
 	}
 }
 
-// sum adds two times, and stops at the largest one: 106 days.
-func sum(a, b int64) int64 { return a + min(b, 1<<63-1-a) }
+// The first of Trace.Goals, and the most that it holds.
+const (
+	unknownGoal = iota
+	polledGoal
+	maxGoals = 10_000
+)
 
-func (r *Recorder) enter(ue, call int) {
-	u := &r.ues[ue]
-	r.trace.Calls[call].Count++
-	if u.depth++; u.depth == 1 {
-		u.call, u.finished = call, false
-		r.keep(&record{op: opEnter, ue: int64(ue), time: u.now, call: int64(call)})
+func (r *Recorder) goalOf(e *event.Event) int64 {
+	goal := event.Goal{Kind: event.WaitKind(e.Mask), Place: int32(e.Addr), Value: int32(e.Value)}
+	index, known := r.goalByKind[goal]
+	if !known && goal.Kind != event.NoWait && len(r.trace.Goals) < maxGoals {
+		index = int64(len(r.trace.Goals))
+		r.goalByKind[goal], r.trace.Goals = index, append(r.trace.Goals, goal.String())
 	}
+	return index
 }
 
-func (r *Recorder) leave(ue int) {
-	u := &r.ues[ue]
-	if u.depth == 1 {
-		r.endWait(ue)
-		r.keep(&record{op: opLeave, ue: int64(ue), time: u.now})
-	}
-	u.depth = max(u.depth-1, 0)
-}
-
-func (r *Recorder) exit(ue int) {
-	u := &r.ues[ue]
-	u.depth = min(u.depth, 1) // a panic leaves calls open
-	r.leave(ue)
-	r.endWait(ue)
-	u.finished = true
-	r.keep(&record{op: opExit, ue: int64(ue), time: u.now})
-}
-
-func (r *Recorder) beginWait(ue int, peer int64) {
-	if u := &r.ues[ue]; !u.waiting {
-		u.waiting, u.peer = true, peer
-		r.keep(&record{op: opWaitBegin, ue: int64(ue), time: u.now, peer: peer})
-	}
-}
-
-func (r *Recorder) endWait(ue int) {
-	if u := &r.ues[ue]; u.waiting {
-		u.waiting = false
-		r.keep(&record{op: opWaitEnd, ue: int64(ue), time: u.now})
+// noteAlgorithm keeps the list in order, since UEs report in none.
+func (r *Recorder) noteAlgorithm(e *event.Event, texts *event.Texts) {
+	used := Algorithm{Collective: texts.String(e.Text), Name: texts.String(e.Detail), Members: int(e.Count)}
+	i, known := slices.BinarySearchFunc(r.trace.Algorithms, used, func(a, b Algorithm) int {
+		return cmp.Or(cmp.Compare(a.Collective, b.Collective), cmp.Compare(a.Name, b.Name), a.Members-b.Members)
+	})
+	if !known && e.Value == 0 {
+		r.trace.Algorithms = slices.Insert(r.trace.Algorithms, i, used)
 	}
 }
 
@@ -175,41 +119,24 @@ var stepOps = [256]op{
 }
 
 // step takes an event that does not change what the UE is doing.
-func (r *Recorder) step(e *event.Event, now int64) {
+func (r *Recorder) step(u *activity, e *event.Event) {
 	onlyNoted := (e.Kind == event.OffChipWrite || e.Kind == event.OffChipRead) && e.Value == 1
 	if stepOps[e.Kind] == 0 || onlyNoted {
 		return
 	}
 	step := record{
-		op: stepOps[e.Kind], library: e.Library, ue: int64(e.UE), time: now,
+		op: stepOps[e.Kind], library: e.Library, ue: u.ue,
 		peer: int64(e.Peer), addr: e.Addr, size: e.Size, value: e.Value, mask: int64(e.Mask),
 	}
 	r.traffic.count(&step)
-	r.keep(&step)
+	r.keep(u, step)
 }
 
-func (r *Recorder) keep(step *record) {
+// keep records a UE's step at its present time.
+func (r *Recorder) keep(u *activity, step record) {
 	if r.tape != nil {
-		r.tape.packer.add(step)
-	}
-}
-
-// restate packs what each UE is doing, for a reader who has missed how it began.
-func (r *Recorder) restate(p *packer) {
-	for ue, u := range r.ues {
-		add := func(o op, peer int64, call int) {
-			p.add(&record{op: o, ue: int64(ue), time: u.now, peer: peer, call: int64(call)})
-		}
-		add(opGap, 0, 0)
-		if u.depth > 0 {
-			add(opEnter, 0, u.call)
-		}
-		if u.waiting {
-			add(opWaitBegin, u.peer, 0)
-		}
-		if u.finished {
-			add(opExit, 0, 0)
-		}
+		step.ue, step.time = u.ue, u.now
+		r.tape.packer.add(&step)
 	}
 }
 
@@ -243,10 +170,8 @@ func (r *Recorder) Finish(end *Ending) *Trace {
 		t.Joules, t.Die.Volts = end.Model.Energy(end.Elapsed), end.Model.Start().Volts
 	}
 	t.Problems = r.problems(end)
-	for ue, u := range r.ues {
-		if !u.finished {
-			r.advance(ue, t.End)
-		}
+	for ue := range r.ues {
+		r.advance(&r.ues[ue], t.End)
 	}
 	t.Pairs, t.Links = r.traffic.finish()
 	t.Sites = r.sites.sites

@@ -107,6 +107,7 @@ func TestAWaitCountsWhetherOrNotTheUEBlocked(t *testing.T) {
 	rest := []event.Event{seen, {Kind: event.Leave, Time: 90}, {Kind: event.Exit, Time: 100}}
 	for name, start := range map[string][]event.Event{
 		"blocked":   {enter, begin, begin, write, end},
+		"woken":     {enter, begin, write, {Kind: event.WaitEnd, Time: 10}},
 		"ran ahead": {write, enter},
 	} {
 		trace := record48(t, defaultLimits(), append(start, rest...))
@@ -116,6 +117,22 @@ func TestAWaitCountsWhetherOrNotTheUEBlocked(t *testing.T) {
 		if !slices.Contains(recordsOf(t, trace.Chunks), record{op: opCause, time: 75, peer: 1, size: 5}) {
 			t.Errorf("%s: nothing says that UE 1 ended the wait", name)
 		}
+	}
+}
+
+func TestEveryArrayOfFlagsHasAName(t *testing.T) {
+	if i := slices.Index(flagNames[:], ""); i >= 0 {
+		t.Errorf("array %d has none", i)
+	}
+}
+
+func TestStatsNameTheAlgorithmsThatRan(t *testing.T) {
+	trace := record48(t, defaultLimits(), []event.Event{
+		{Kind: event.Algorithm, Count: 48}, {Kind: event.Algorithm, UE: 1, Count: 48}, {Kind: event.Algorithm, Count: 6},
+		{Kind: event.Algorithm, Count: 2, Value: 1},
+	})
+	if got, want := statsOf(t, trace), "algorithms members Call: 6 to 48"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want it to end in %q", got, want)
 	}
 }
 
@@ -177,7 +194,7 @@ func TestBadTracesAreExplained(t *testing.T) {
 	for want, text := range map[string]string{
 		"not a whole trace": good[:len(good)/2],
 		`no "gorcce" part`:  `{"traceEvents":[]}`,
-		"has version 2":     strings.Replace(good, `"version":1`, `"version":2`, 1),
+		"has version 3":     strings.Replace(good, `"version":1`, `"version":3`, 1),
 		"too large":         strings.Replace(good, `"width":6`, `"width":6000`, 1),
 		"a core is 99":      strings.Replace(good, `"cores":[0,`, `"cores":[99,`, 1),
 		"cut short":         strings.Replace(good, `"chunks":[`, `"chunks":["AAE=",`, 1),

@@ -13,7 +13,7 @@ import (
 // statsRows is how many calls, pairs and links the table names.
 const statsRows = 3
 
-// writeStats writes a table of the totals, of the same length for any run.
+// writeStats writes a table of the totals, of much the same length for any run.
 func (t *Trace) writeStats(w io.Writer) error {
 	var text strings.Builder
 	clock := "real"
@@ -21,7 +21,7 @@ func (t *Trace) writeStats(w io.Writer) error {
 		clock = "virtual"
 	}
 	fmt.Fprintf(&text, "statistics: %d UEs, %s of %s time\n", len(t.UEs), duration(float64(t.End)), clock)
-	for _, rows := range [][][]string{t.trafficRows(), t.timeRows(), t.callRows(), t.pairRows(), t.linkRows()} {
+	for _, rows := range [][][]string{t.trafficRows(), t.timeRows(), t.callRows(), t.pairRows(), t.linkRows(), t.algorithmRows()} {
 		if len(rows) == 1 {
 			continue
 		}
@@ -108,6 +108,20 @@ func (t *Trace) linkRows() [][]string {
 	for _, l := range t.Links[:min(len(t.Links), statsRows)] {
 		from, to := t.Die.tile(l.From), t.Die.tile(l.To)
 		rows = append(rows, []string{fmt.Sprintf("(%d,%d) -> (%d,%d)", from.X, from.Y, to.X, to.Y), decimal(l.Bytes)})
+	}
+	return rows
+}
+
+// algorithmRows has a row for each algorithm, with the sizes of the communicators that used it.
+func (t *Trace) algorithmRows() [][]string {
+	rows, smallest := [][]string{{"algorithms", "members"}}, 0
+	for _, a := range t.Algorithms {
+		name, last := a.Collective+": "+a.Name, rows[len(rows)-1]
+		if name == last[0] {
+			last[1] = fmt.Sprintf("%d to %d", smallest, a.Members)
+		} else {
+			rows, smallest = append(rows, []string{name, strconv.Itoa(a.Members)}), a.Members
+		}
 	}
 	return rows
 }

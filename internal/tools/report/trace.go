@@ -5,7 +5,7 @@
 //	                        |   -> writePage    the Trace, and the scripts in web/ that draw it
 //	                      Read
 //
-// Read recorder.go first, then traffic.go and record.go. The page starts at
+// Read recorder.go first, then activity.go, traffic.go and record.go. The page starts at
 // web/main.js.
 package report
 
@@ -14,8 +14,9 @@ import (
 )
 
 // Version is that of the stored format: the JSON names in this file, and the
-// packing in record.go.
-const Version = 1
+// packing in record.go. Version 1 is read too: it has the older Layout, and lacks
+// whatever is marked to be omitted.
+const Version = 2
 
 // Trace is all that is known of one run. Times are picoseconds. Under the virtual
 // clock nothing in it depends on the host, or on the mode.
@@ -35,10 +36,12 @@ type Trace struct {
 	Calls  []Call     `json:"calls"`
 	Joules []float64  `json:"joules,omitempty"` // by power domain, under the virtual clock
 
-	Sites    []Site    `json:"sites"`
-	Problems []Problem `json:"problems"`
-	Gap      *Gap      `json:"gap"`
-	Chunks   [][]byte  `json:"chunks"` // of packed records
+	Algorithms []Algorithm `json:"algorithms,omitempty"`
+	Goals      []string    `json:"goals,omitempty"` // each completes "waits for UE 3 ..."
+	Sites      []Site      `json:"sites"`
+	Problems   []Problem   `json:"problems"`
+	Gap        *Gap        `json:"gap"`
+	Chunks     [][]byte    `json:"chunks"` // of packed records
 }
 
 // Die is the chip that the run had.
@@ -65,13 +68,25 @@ type Controller struct {
 	Bytes int64 `json:"bytes"`
 }
 
-// Layout is where each part of an MPB starts, after the message flags at 0.
+// Layout is how the library spends an MPB: its own flags, and then the transfer buffer.
 type Layout struct {
-	CollectiveFlags int `json:"collectiveFlags"`
-	ArrivalFlags    int `json:"arrivalFlags"`
-	Headers         int `json:"headers"`
-	Buffer          int `json:"buffer"`
-	Size            int `json:"size"`
+	Flags []string `json:"flags,omitempty"` // the arrays from offset 0, each with a bit for each UE
+	Array int      `json:"array,omitzero"`  // the bytes in one
+
+	// Version 1 has a byte of message flags for each UE at 0, and then these.
+	CollectiveFlags int `json:"collectiveFlags,omitzero"`
+	ArrivalFlags    int `json:"arrivalFlags,omitzero"`
+	Headers         int `json:"headers,omitzero"`
+
+	Buffer int `json:"buffer"`
+	Size   int `json:"size"`
+}
+
+// Algorithm is how communicators of one size have run a collective.
+type Algorithm struct {
+	Collective string `json:"collective"` // such as "barrier"
+	Name       string `json:"name"`
+	Members    int    `json:"members"`
 }
 
 // UETotals is how one UE spent the time until it ended.

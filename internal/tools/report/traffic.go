@@ -8,12 +8,21 @@ import (
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
+var flagNames = [spec.FlagArrays]string{
+	spec.EvenSignal: "even signal", spec.OddSignal: "odd signal", spec.Arrival: "arrival",
+	spec.Sent: "sent", spec.Ready: "ready", spec.Offer: "offer", spec.Posted: "posted",
+	spec.CollectiveSent: "collective sent", spec.CollectiveReady: "collective ready",
+	spec.SecondSent: "second sent", spec.SecondReady: "second ready",
+	spec.EnvelopeSent: "envelope sent", spec.EnvelopeReady: "envelope ready", spec.EnvelopeOffer: "envelope offer", spec.EnvelopePosted: "envelope posted",
+	spec.BodySent: "body sent", spec.BodyReady: "body ready",
+}
+
 func describeDie(s *spec.Spec) Die {
 	l := spec.LayoutFor(s.UEs)
 	d := Die{
 		Width: s.Mesh.Width, Height: s.Mesh.Height, Cores: s.Cores,
 		MHz: cmp.Or(s.ClockGHz*1000, s.Timing.CoreMHz),
-		MPB: Layout{CollectiveFlags: l.Buffer, ArrivalFlags: l.Buffer, Headers: l.Buffer, Buffer: l.Buffer, Size: s.MPBSize},
+		MPB: Layout{Flags: flagNames[:], Array: l.Array, Buffer: l.Buffer, Size: s.MPBSize},
 	}
 	for core := mesh.CoreID(0); int(core) < s.Mesh.Cores(); core += mesh.CoresPerTile {
 		d.Domains = append(d.Domains, s.Mesh.Domain(core))

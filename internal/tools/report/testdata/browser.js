@@ -62,9 +62,10 @@ withPage("relay", "Space plays after a click, and Step follows the chosen UE", a
   assert.deepEqual([await text("#play"), await text("#rate"), await text("#now")], ["Play", span, await text("#now")]);
 
   await chooseUE(3);
-  assert.match(await text("#third .present"), /wait for UE 2/);
+  assert.match(await text("#third .present"), /wait for UE 2 to send/);
   await press(".");
   assert.match(await text("#third .present"), /see flag “sent”/);
+  assert.match(await text("#mpb-parts"), /“sent” set by UE 2/);
   assert.match(await text("#census"), /0 computing 1 transferring 1 waiting 2 not running/);
 });
 
@@ -75,7 +76,7 @@ withPage("relay", "works with the keyboard alone", async () => {
   await page.focus("#ue");
   await press("0", "]");
   assert.match(await text("#title"), /^Send at main.go:\d+, on UE 0$/);
-  assert.match(await text("#third"), /put 1000 B at \d+ in its own MPB .* write flag “sent” in UE 1’s MPB .* see flag “ready”/);
+  assert.match(await text("#third"), /put 1000 B at \d+ in its own MPB .* set flag “sent” in UE 1’s MPB .* see flag “ready”/);
   await press("n", "d", "Tab", "Enter");
   assert.equal(await text("#arrows"), "In sight: 1 message");
   assert.match(await text("#mpb-parts"), /transfer buffer \S+ 32 lines not yet read/);

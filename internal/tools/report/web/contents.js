@@ -1,5 +1,6 @@
 // What an MPB holds at a moment, and the parts that the library cuts it into.
 
+import { programFlag } from "report/flags.js";
 import { Op } from "report/records.js";
 import { count, plural } from "report/text.js";
 
@@ -39,38 +40,27 @@ export function replay({ records, tracks, die }, ue, time) {
   return mpb;
 }
 
-// describeLink reads one of the library's flag bytes. comm/link.go has the layout.
-function describeLink(byte, collective) {
-  const counter = (name, shift) => (byte >> shift) & 3 && `${name} ${(byte >> shift) & 3}`;
-  const last = collective ? [counter("signal", 4)] : [byte & 16 && "offer", byte & 32 && "posted"];
-  return [counter("sent", 0), counter("ready", 2), ...last].filter(Boolean).join(", ") || "0";
-}
-
 function listed(items) {
   return items.slice(0, mostListed).join("; ") + (items.length > mostListed ? `; and ${count(items.length - mostListed)} more` : "");
 }
 
 // parts returns the MPB's parts from the bottom up, each with words for its contents.
-export function parts(layout, mpb) {
+export function parts({ die: { mpb: layout }, library }, mpb) {
   const written = [...mpb.flagBytes].sort((a, b) => a[0] - b[0]);
-  const within = (from, to) => written.filter(([offset]) => offset >= from && offset < to);
-  const links = (from, to) => listed(within(from, to).map(([offset, byte]) => `UE ${offset - from}: ${describeLink(byte, from > 0)}`));
-  const arrivals = (from, to) => listed(within(from, to).flatMap(([offset, byte]) =>
-    [0, 1, 2, 3, 4, 5, 6, 7].filter((bit) => (byte >> bit) & 1).map((bit) => `set for UE ${8 * (offset - from) + bit}`)));
+  const ownFlags = (from, to) => listed(written.filter(([offset]) => offset >= from && offset < to).flatMap(([offset, byte]) => library.contents(offset, byte)));
   const unread = (from, to) => {
     const lines = mpb.lines.subarray(from / lineSize, to / lineSize).filter((line) => line === Line.unread).length;
     return lines ? `${plural(lines, "line")} not yet read` : "";
   };
   const flagsIn = (from, to) => [...mpb.flags.values()].filter(({ offset }) => offset >= from && offset < to);
   const flags = (from, to) => listed(flagsIn(from, to).map(({ offset, mask }) =>
-    `${offset}${mask === 0xff ? "" : ` bit ${Math.log2(mask)}`} ${mpb.flagBytes.get(offset) & mask ? "set" : "clear"}`));
+    `${programFlag(offset, mask)} ${mpb.flagBytes.get(offset) & mask ? "set" : "clear"}`));
   const blocks = [...mpb.blocks].sort((a, b) => a[0] - b[0]).slice(0, 4 * mostListed);
+  // A gory program's blocks may take the place of the library's parts.
+  const own = [...library.parts, ["transfer buffer", layout.buffer, layout.size, false]]
+    .map(([name, from, to, holdsFlags]) => [name, from, Math.min(to, blocks[0]?.[0] ?? to), holdsFlags ? ownFlags : unread]);
   return [
-    ["message flags", 0, layout.collectiveFlags, links],
-    ["collective flags", layout.collectiveFlags, layout.arrivalFlags, links],
-    ["arrival flags", layout.arrivalFlags, layout.headers, arrivals],
-    ["headers", layout.headers, layout.buffer, unread],
-    ["transfer buffer", layout.buffer, blocks[0]?.[0] ?? layout.size, unread],
+    ...own.filter(([, from, to]) => from < to),
     ...blocks.map(([from, size]) => (flagsIn(from, from + size).length ? ["allocated flags", from, from + size, flags] : ["allocated", from, from + size, unread])),
   ].map(([name, from, to, describe]) => ({ name, from, to, contents: describe(from, to) }));
 }

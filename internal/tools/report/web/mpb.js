@@ -79,7 +79,7 @@ export function addMPB(view) {
     const { block, problem } = view.thing, ue = block?.ue ?? view.ue, mpb = replay(run, ue, view.time);
     const marks = (view.problem?.marks ?? []).map((mark, index) => ({ mark, index })).filter(({ mark }) => mark.block?.ue === ue);
     grid = new Grid(layout.size, pen, marks.length);
-    all = parts(layout, mpb).map((part) => ({ ...part, thing: blockThing(run, { ue, from: part.from, to: part.to }, part.name) }));
+    all = parts(run, mpb).map((part) => ({ ...part, thing: blockThing(run, { ue, from: part.from, to: part.to }, part.name) }));
     drawLines(pen, grid, mpb.lines);
     for (const part of all) drawPart(pen, grid, part);
     drawMarks(pen, grid, marks);

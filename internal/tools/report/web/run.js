@@ -1,6 +1,7 @@
 // Replays the records once, into what the pictures need: each UE's states and
 // calls, the messages, and the steps that touch each MPB. Times are picoseconds.
 
+import { libraryPart } from "report/flags.js";
 import { Op, unpack, wholeMessage } from "report/records.js";
 import { State, Track } from "report/track.js";
 
@@ -18,10 +19,11 @@ export class Run {
 
   constructor(trace) {
     // Go writes an empty list as null.
-    for (const list of ["command", "pairs", "links", "calls", "sites", "problems", "chunks", "joules"]) trace[list] ??= [];
+    for (const list of ["command", "pairs", "links", "calls", "sites", "problems", "chunks", "joules", "goals", "algorithms"]) trace[list] ??= [];
     for (const problem of trace.problems) for (const list of ["marks", "cycle"]) problem[list] ??= [];
     this.trace = trace;
     this.die = trace.die;
+    this.library = libraryPart(trace.die.mpb);
     this.size = trace.ues.length;
     this.records = unpack(trace.chunks);
     this.tracks = trace.ues.map((_, ue) => new Track(ue));
@@ -105,7 +107,7 @@ export class Run {
       const message = this.#send(i, from, to, time[i], signal);
       message.sendCall = track.thread.open;
       track.signal = signal ? message : null;
-      if (library[i] && !signal) track.unstaged.push(message);
+      if (library[i] && !signal && this.trace.version === 1) track.unstaged.push(message);
       this.#unheard.set(key, message);
       return;
     }
@@ -133,13 +135,13 @@ export class Run {
   }
 
   // copy notes when the two copies of a message start. Neither need be at the start of a
-  // call: a gather's root takes its senders in turn, and a broadcast's relay waits for the data.
+  // call: a gather's root takes its senders in turn, and in version 1 a relay announced data that it had yet to get.
   #copy(i, track) {
     const { op, peer, addr } = this.records;
     if (op[i] === Op.get) {
       const fetch = track.fetching.get(peer[i]);
       if (!fetch) track.fetching.set(peer[i], { began: track.latest, copy: i });
-      else if (addr[fetch.copy] < this.die.mpb.buffer) fetch.copy = i; // that was only a header
+      else if (this.library.isHeader(addr[fetch.copy])) fetch.copy = i;
     } else if (addr[i] >= this.die.mpb.buffer) {
       for (const message of track.unstaged.splice(0)) message.sent = track.latest;
     }

@@ -1,34 +1,27 @@
 // Puts records into words, and lists them: the steps of a call, or the accesses to a block.
 
+import { programFlag } from "report/flags.js";
 import { Op } from "report/records.js";
 import { bytes, count, duration, element, tableRows } from "report/text.js";
 
 const mostSteps = 100;
 
-// flagName names a flag by its purpose. comm/link.go lays out the library's bytes.
-function flagName(layout, { library, addr, mask, value }) {
-  if (!library) return `flag ${addr}${mask === 0xff ? "" : ` bit ${Math.log2(mask)}`} = ${value ? "set" : "clear"}`;
-  if (addr >= layout.headers) return `flag ${addr}`;
-  if (addr >= layout.arrivalFlags) return "the arrival flag";
-  const fields = addr < layout.collectiveFlags ? { sent: 3, ready: 12, offer: 16, posted: 32 } : { sent: 3, ready: 12, signal: 48 };
-  return `flag “${Object.keys(fields).filter((name) => fields[name] & mask).join(", ") || "lane"}”`;
-}
-
-// describe returns a record as a verb and the rest of a sentence, or nothing if it is no step.
-function describe({ records, die, trace }, i) {
+// describe returns a record as the parts of a sentence, or nothing if it is no step.
+function describe({ records, die, trace, library }, i) {
   const r = Object.fromEntries(["op", "library", "ue", "peer", "addr", "size", "value", "mask"].map((field) => [field, records[field][i]]));
   const whose = r.peer === r.ue ? "its own" : `UE ${r.peer}’s`, size = bytes(r.size);
-  const data = r.library && r.addr >= die.mpb.headers && r.addr < die.mpb.buffer ? "the header" : size;
+  const data = r.library && library.isHeader(r.addr) ? "the header" : size;
+  const flag = r.library && r.addr < die.mpb.buffer ? `flag “${library.name(r.addr, r.mask)}”` : programFlag(r.addr, r.mask);
   const message = r.library && r.size === 0 ? "a barrier signal" : `a message of ${size}`;
   const memory = r.peer < 0 ? "shared memory" : `${whose} off-chip memory`;
   switch (r.op) {
     case Op.enter: return ["enter", trace.calls[records.call[i]].name];
     case Op.leave: return ["return", "to the program"];
-    case Op.waitBegin: return ["wait", r.peer < 0 ? "for any UE" : `for UE ${r.peer}`];
+    case Op.waitBegin: return ["wait", r.peer < 0 ? "for any UE" : `for UE ${r.peer}`, trace.goals[records.call[i]] ?? ""];
     case Op.put: return ["put", `${data} at ${r.addr} in ${whose} MPB`];
     case Op.get: return ["get", `${data} from ${r.addr} in ${whose} MPB`];
-    case Op.flagWrite: return ["write", `${flagName(die.mpb, r)} in ${whose} MPB`];
-    case Op.flagSeen: return ["see", `${flagName(die.mpb, r)} in ${whose} MPB`];
+    case Op.flagWrite: return [r.library && trace.version === 1 ? "write" : r.value ? "set" : "clear", `${flag} in ${whose} MPB`];
+    case Op.flagSeen: return ["see", `${flag}${r.library ? "" : r.value ? " set" : " clear"} in ${whose} MPB`];
     case Op.alloc: return ["allocate", `${size} at ${r.addr}`];
     case Op.free: return ["free", `${size} at ${r.addr}`];
     case Op.flagAlloc: return ["allocate", `flag ${r.addr}`];

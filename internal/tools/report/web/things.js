@@ -67,16 +67,18 @@ const keys = [
 ];
 
 export const wholeRun = (run) => thing("run", "The whole run", () => {
-  const { sim, end, pairs, ues, joules } = run.trace;
+  const { sim, end, pairs, ues, joules, algorithms } = run.trace;
   const figures = [
     [sim ? "virtual time" : "real time", duration(end)], ...shares(ues),
     ["messages", count(sum(pairs, measures.messages))], ["bytes", count(sum(pairs, measures.bytes))], ["barrier signals", count(sum(pairs, measures.signals))],
     joules.length > 0 && ["energy", energy(sum(joules, Number))],
   ];
+  const used = distinct(algorithms.map((a) => a.collective)).map((collective) =>
+    [collective, distinct(algorithms.filter((a) => a.collective === collective).map((a) => a.name)).join(", ")]);
   const advice = "Click anything to choose it: a UE, call, message, link, pair or block. Every picture then shows it, and its facts come here. " +
     "Double-click a call or an arrow to zoom to it. Drag to pan, and hold Ctrl to zoom with the wheel.";
   return {
-    columns: () => [[terms(figures)], [element("p", "", advice)],
+    columns: () => [[terms(figures)], [terms(used), element("p", "quiet", advice)],
       [terms(keys.map(([names, action]) => [element("span", "", ...joined(names.split(" ").map((name) => element("kbd", "", name)), " ")), action]))]],
   };
 });

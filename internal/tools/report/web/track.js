@@ -52,7 +52,7 @@ export class Track {
   // For the replay.
   thread = this.threads[0]; // whose records come now
   signal = null; // the one that it has begun, and whose flag it has yet to write
-  unstaged = []; // the messages of a collective that it has begun, and has no data for yet
+  unstaged = []; // in version 1: the messages of a collective that it has begun, and has no data for yet
   fetching = new Map(); // by peer: the open call's first get from its MPB
   latest = 0;
 

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// This file follows what each UE is doing, and charges its time to that.
+
+// activity is what one UE is doing.
+type activity struct {
+	ue       int64
+	now      int64    // the time of its latest event
+	threads  []thread // a second one only if calls have overlapped
+	current  int      // whose event that was
+	finished bool
+}
+
+// thread is a series of calls that do not overlap.
+type thread struct {
+	inCall bool
+	call   int
+	active int64 // when it last did anything but wait or poll
+
+	waiting bool
+	wait    record // how that began
+	woken   bool   // the wait is over, but the next event says when
+
+	polled []int // the calls that have found nothing, since the last that found something
+	moved  bool  // the open call has moved data, and so is no mere poll
+}
+
+func (u *activity) thread() *thread { return &u.threads[u.current] }
+
+// turnTo says whose records follow.
+func (r *Recorder) turnTo(u *activity, number int) {
+	if number != u.current {
+		u.threads = append(u.threads, make([]thread, max(number+1-len(u.threads), 0))...)
+		u.current = number
+		r.keep(u, record{op: opThread, value: int64(number)})
+	}
+}
+
+// reach brings a UE to the time of its next event.
+//
+// On the virtual clock a UE learns how long it has waited only when it sees what it
+// waited for, and jumps to the time of that write. If the writer ran ahead it has not
+// even blocked, but on the chip it would have.
+func (r *Recorder) reach(u *activity, e *event.Event, cause write) {
+	t := u.thread()
+	heldUp := cause.time > t.active && cause.ue != e.UE && t.inCall
+	polling := t.inCall && slices.Contains(t.polled, t.call) && !t.moved
+	t.moved = t.moved || movesData[e.Kind]
+	switch {
+	case heldUp:
+		r.beginWait(u, int64(cause.ue), unknownGoal)
+	case t.woken && !polling, polling && t.moved:
+		r.endWait(u)
+	}
+	r.advance(u, e.Time)
+	if heldUp {
+		r.endWait(u)
+		r.keep(u, record{op: opCause, peer: int64(cause.ue), size: max(u.now-cause.time, 0)})
+	}
+	if t.woken = e.Kind == event.WaitEnd; heldUp || t.moved || !t.woken && len(t.polled) == 0 {
+		t.active = u.now
+	}
+}
+
+var movesData = [256]bool{
+	event.Put: true, event.Get: true, event.Send: true, event.Receive: true,
+	event.OffChipWrite: true, event.OffChipRead: true, event.Flush: true,
+}
+
+// advance charges the time up to now to whatever the UE has been doing. It waits if
+// all its open calls do.
+func (r *Recorder) advance(u *activity, now int64) {
+	spent, totals := now-u.now, &r.trace.UEs[u.ue]
+	if spent <= 0 {
+		return
+	}
+	u.now, r.trace.End = now, max(r.trace.End, now)
+	state := &totals.Computing
+	for i := range u.threads {
+		t := &u.threads[i]
+		if t.waiting && state == &totals.Computing {
+			state = &totals.Waiting
+		}
+		if !t.inCall {
+			continue
+		}
+		call := &r.trace.Calls[t.call]
+		if call.Time = sum(call.Time, spent); t.waiting {
+			call.Waiting = sum(call.Waiting, spent)
+		} else {
+			state = &totals.Transferring
+		}
+	}
+	if !u.finished {
+		*state += spent
+	}
+}
+
+// sum adds two times, and stops at the largest one: 106 days.
+func sum(a, b int64) int64 { return a + min(b, 1<<63-1-a) }
+
+// enter starts a call. One that has just polled in vain, and does so again, is a wait
+// that the program has written as a loop.
+func (r *Recorder) enter(u *activity, call int) {
+	r.leave(u, false)
+	t := u.thread()
+	r.trace.Calls[call].Count++
+	t.inCall, t.call, t.moved, u.finished = true, call, false, false
+	r.keep(u, record{op: opEnter, call: int64(call)})
+	if slices.Contains(t.polled, call) {
+		r.beginWait(u, nobody, polledGoal)
+	}
+}
+
+// leave ends the open call, if there is one.
+func (r *Recorder) leave(u *activity, inVain bool) {
+	t := u.thread()
+	if r.endWait(u); !t.inCall {
+		return
+	}
+	if !inVain || t.moved {
+		t.polled, t.active = t.polled[:0], u.now
+	} else if !slices.Contains(t.polled, t.call) {
+		t.polled = append(t.polled, t.call)
+	}
+	t.inCall, t.moved = false, false
+	r.keep(u, record{op: opLeave})
+}
+
+func (r *Recorder) exit(u *activity) {
+	for number := range u.threads { // a panic leaves calls open
+		r.turnTo(u, number)
+		r.leave(u, false)
+	}
+	u.finished = true
+	r.keep(u, record{op: opExit})
+}
+
+func (r *Recorder) beginWait(u *activity, peer, goal int64) {
+	if t := u.thread(); !t.waiting {
+		t.waiting, t.wait = true, record{op: opWaitBegin, peer: peer, call: goal}
+		r.keep(u, t.wait)
+	}
+}
+
+func (r *Recorder) endWait(u *activity) {
+	if t := u.thread(); t.waiting {
+		t.waiting = false
+		r.keep(u, record{op: opWaitEnd})
+	}
+}
+
+// restate packs what each UE is doing, for a reader who has missed how it began.
+func (r *Recorder) restate(p *packer) {
+	for _, u := range r.ues {
+		add := func(step record) {
+			step.ue, step.time = u.ue, u.now
+			p.add(&step)
+		}
+		add(record{op: opGap})
+		for number, t := range u.threads {
+			if len(u.threads) > 1 {
+				add(record{op: opThread, value: int64(number)})
+			}
+			if t.inCall {
+				add(record{op: opEnter, call: int64(t.call)})
+			}
+			if t.waiting {
+				add(t.wait)
+			}
+		}
+		if len(u.threads) > 1 {
+			add(record{op: opThread, value: int64(u.current)})
+		}
+		if u.finished {
+			add(record{op: opExit})
+		}
+	}
+}
