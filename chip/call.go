@@ -55,6 +55,9 @@ func (c *Core) Leave() {
 
 func (c *Core) observeLeave() {
 	if c.depth == 0 {
+		if c.guided != nil {
+			c.leaveGuided()
+		}
 		c.Emit(event.Event{Kind: event.Leave})
 		c.resumeProgram()
 	}

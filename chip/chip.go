@@ -84,7 +84,7 @@ func New(s *spec.Spec) (*Chip, error) {
 	if s.Sim {
 		perMPB += perMPB * stampsPerByte * region.SizeOf[timing.Time]()
 	}
-	r, err := region.Create(settings, event.TextBytes+event.LogBytes+sched.Bytes(s.UEs)+s.UEs*(perMPB+perUE)+spare)
+	r, err := region.Create(settings, event.TextBytes+event.LogBytes+sched.Bytes(s)+s.UEs*(perMPB+perUE)+spare)
 	if err != nil {
 		return nil, err
 	}

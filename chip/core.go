@@ -1,6 +1,7 @@
 package chip
 
 import (
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/hw/spec"
@@ -27,6 +28,8 @@ type Core struct {
 	site  event.Text
 	wait  Wait
 
+	guided *guided // nil unless a schedule decides the run
+
 	refusals map[refusal]event.Text // what the checker has been told of each
 
 	hooks       Hooks
@@ -45,6 +48,7 @@ func (c *Chip) Core(rank int) *Core { return c.NewCore(rank, Hooks{}) }
 func (c *Chip) NewCore(rank int, hooks Hooks) *Core {
 	core := &Core{chip: c, rank: rank, size: c.spec.UEs, mpbs: c.mpbs, stride: c.stride, sim: c.spec.Sim, log: c.log}
 	core.observed = core.sim || core.log != nil || raceEnabled
+	core.guided = c.newGuided()
 	core.unit = c.board.Unit(rank, core.describe)
 	core.install(hooks)
 	return core
@@ -73,6 +77,9 @@ func (c *Core) Close() {
 	}
 	if c.work != nil {
 		c.reportLines()
+	}
+	if c.guided != nil {
+		c.guided.Withdraw(choice.Matcher(c.rank))
 	}
 	c.site = 0
 	c.Emit(event.Event{Kind: event.Exit})

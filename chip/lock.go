@@ -6,7 +6,13 @@ import "github.com/gorcce/gorcce/internal/hw/event"
 func (c *Core) Lock(owner int) error {
 	goal := event.Goal{Kind: event.ToUnlock, Place: int32(owner)}
 	r := &c.chip.registers[owner]
-	return c.Await(&Wait{Peer: Anyone, For: goal, Remote: true, Owner: owner}, func() bool {
+	wait := Wait{Peer: Anyone, For: goal, Remote: true, Owner: owner}
+	if c.guided != nil {
+		if err := c.stepLock(&wait); err != nil {
+			return err
+		}
+	}
+	return c.Await(&wait, func() bool {
 		if c.sim {
 			c.unit.AdvanceTo(r.freed)
 			c.unit.Sync(0)
@@ -30,6 +36,9 @@ func (c *Core) Lock(owner int) error {
 
 // Unlock frees owner's register. As on the chip, any core may do so.
 func (c *Core) Unlock(owner int) {
+	if c.guided != nil {
+		c.stepUnlock(owner)
+	}
 	r := &c.chip.registers[owner]
 	if c.sim {
 		c.unit.Sync(0)

@@ -132,6 +132,9 @@ func (c *Core) SawFlag(f FlagByte, mask, value byte, library bool) {
 func (c *Core) PollFlag(f FlagByte, mask byte) byte {
 	c.Yield()
 	c.Poll()
+	if c.guided != nil {
+		c.stepFlagRead(f, mask)
+	}
 	value := f.Peek() & mask
 	c.SawFlag(f, mask, value, false)
 	return value

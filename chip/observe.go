@@ -3,6 +3,7 @@ package chip
 import (
 	"math/bits"
 
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
@@ -34,6 +35,9 @@ func (c *Core) emit(e *event.Event) {
 func (c *Core) Intern(s string) event.Text { return c.chip.texts.Intern(s) }
 
 func (c *Core) observeCopy(kind event.Kind, at Address, private []byte, use Use) {
+	if c.guided != nil && !use.Library {
+		c.stepCopy(kind, at, private)
+	}
 	if c.sim {
 		c.unit.Sync(slack)
 		if kind == event.Put {
@@ -52,6 +56,9 @@ func (c *Core) observeCopy(kind event.Kind, at Address, private []byte, use Use)
 }
 
 func (c *Core) beforeFlagWrite(f FlagByte, mask, value byte, library bool) {
+	if c.guided != nil {
+		c.stepFlagWrite(f, mask, value, library)
+	}
 	i := c.index(f.address())
 	if c.sim {
 		c.unit.Sync(slack)
@@ -67,6 +74,9 @@ func (c *Core) beforeFlagWrite(f FlagByte, mask, value byte, library bool) {
 }
 
 func (c *Core) afterFlagRead(f FlagByte, mask, value byte, library bool) {
+	if c.guided != nil && library {
+		c.noteSignal(choice.Take, f, mask)
+	}
 	i := c.index(f.address())
 	if c.sim {
 		for m := mask; m != 0; m &= m - 1 {

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
@@ -40,6 +41,9 @@ func (c *Core) NewWindow(size int64, lend bool) (*Window, error) {
 	if err != nil {
 		return nil, c.Errorf(fault.Malloc, "%v", err)
 	}
+	if c.guided != nil {
+		c.note(choice.Reserve, choice.OffChip(extent.Offset, extent.Size))
+	}
 	return c.OpenWindow(c.rank, extent, lend)
 }
 
@@ -74,6 +78,7 @@ func (c *Core) CounterWindow() *Window { return &c.chip.counters }
 
 // WriteOffChip copies src into a window.
 func (c *Core) WriteOffChip(w *Window, offset int64, src []byte, q Queue) {
+	c.stepOffChip(choice.Write, w, offset, len(src))
 	c.chargeOffChip(w, len(src))
 	c.emitAccess(event.OffChipWrite, w, offset, int64(len(src)), q, 0)
 	copy(w.Bytes[offset:], src)
@@ -81,6 +86,7 @@ func (c *Core) WriteOffChip(w *Window, offset int64, src []byte, q Queue) {
 
 // ReadOffChip copies from a window into dst.
 func (c *Core) ReadOffChip(dst []byte, w *Window, offset int64, q Queue) {
+	c.stepOffChip(choice.Read, w, offset, len(dst))
 	c.chargeOffChip(w, len(dst))
 	copy(dst, w.Bytes[offset:])
 	c.emitAccess(event.OffChipRead, w, offset, int64(len(dst)), q, 0)
@@ -112,6 +118,7 @@ func (c *Core) chargeOffChip(w *Window, bytes int) {
 func (c *Core) UpdateWord(w *Window, offset int64, q Queue, change func(old uint64) uint64) uint64 {
 	word := w.word(offset)
 	if c.sim {
+		c.stepWord(w, offset, change)
 		c.chargeWord(w)
 	}
 	if c.log != nil {
@@ -130,6 +137,7 @@ func (c *Core) UpdateWord(w *Window, offset int64, q Queue, change func(old uint
 // host it fetches the word's cache line once instead of twice.
 func (c *Core) SwapWord(w *Window, offset int64, q Queue, value uint64) uint64 {
 	if c.sim {
+		c.stepWord(w, offset, func(uint64) uint64 { return value })
 		c.chargeWord(w)
 	}
 	if c.log != nil {
@@ -170,6 +178,9 @@ func (c *Core) PeekWord(w *Window, offset int64) uint64 { return w.word(offset).
 // SawWord accounts for the look that found value, by PeekWord or UpdateWord. It
 // orders the UE after whoever has updated the word.
 func (c *Core) SawWord(w *Window, offset int64, value uint64) {
+	if c.guided != nil && w.Library {
+		c.note(choice.Take, w.span(offset, 8))
+	}
 	if c.sim {
 		c.unit.AdvanceTo(c.chip.registers[w.Owner].stored)
 	}

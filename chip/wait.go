@@ -51,6 +51,11 @@ func (c *Core) Linger(try int) bool {
 // Await returns nil once done reports true. done is asked again after every
 // write to this UE's MPB or off-chip windows, or to those of a remote owner.
 func (c *Core) Await(w *Wait, done func() bool) error {
+	if c.guided != nil {
+		if c.guided.awaited = true; w.Deadline != 0 {
+			return c.awaitTimed(w, done)
+		}
+	}
 	c.wait = *w
 	c.wait.open = true
 	c.wait.For.Kind = cmp.Or(w.For.Kind, event.ToAct)
@@ -131,6 +136,9 @@ func (c *Core) Poll() {
 // Yield ends a test that found nothing. It lets others run, and takes virtual
 // time, so that a polling loop cannot starve the UE that it waits for.
 func (c *Core) Yield() {
+	if c.guided != nil {
+		c.guided.yielded = true
+	}
 	if c.sim {
 		c.unit.Advance(c.chip.model.Poll(c.rank, c.unit.Now()))
 	}

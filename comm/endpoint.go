@@ -35,6 +35,7 @@ type Endpoint struct {
 	messages channel
 	world    *Comm
 	together
+	guided *guided // nil unless a schedule decides the run
 }
 
 // NewEndpoint returns a UE's endpoint. Its transfer buffer is whatever heap leaves free.
@@ -46,6 +47,7 @@ func NewEndpoint(core *chip.Core, heap *mpb.Heap) *Endpoint {
 	e.together = e.newTogether()
 	e.world = e.newComm(group{size: s.UEs})
 	core.Subscribe(chip.Subscriber{Waiting: e.moveRequests})
+	e.guide()
 	return e
 }
 

@@ -81,5 +81,5 @@ func (e *Endpoint) Recv(data []byte, source int, options Options) (from, length 
 // and the errors, are dealt with as requests.
 func (e *Endpoint) isPlain(data []byte, peer int, o *Options) bool {
 	return len(data) > 0 && uint(peer) < uint(e.size) && peer != e.rank &&
-		o.Link == nil && o.OnDone == nil && !o.AnySource && !o.AnyLength && e.hasBuffer()
+		o.Link == nil && o.OnDone == nil && !o.AnySource && !o.AnyLength && e.hasBuffer() && e.guided == nil
 }

@@ -86,13 +86,16 @@ func (r *Request) end(err error) {
 func (r *Request) conclude(err error) {
 	r.e.ended++
 	r.done, r.err, r.ended = true, err, r.e.ended
-	if r.options.OnDone != nil {
+	if r.options.OnDone != nil && !r.untold() {
 		r.options.OnDone(r)
 	}
 }
 
 // report hands the buffer back to the program.
 func (r *Request) report() error {
+	if r.e.guided != nil {
+		r.noteFinish()
+	}
 	if !r.reported {
 		r.reportClose()
 	}

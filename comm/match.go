@@ -60,7 +60,7 @@ func (m *mailbox) arrive(peer int, r *record) {
 	}
 	a := m.spare[len(m.spare)-1]
 	a.record, a.peer = *r, peer
-	if p := m.claimant(a.pattern()); p != nil {
+	if p := m.claimant(a.pattern()); p != nil && m.e.guided == nil {
 		m.posted.remove(p.pattern, &p.queued)
 		p.take(m, a)
 		return
@@ -74,10 +74,15 @@ func (m *mailbox) arrive(peer int, r *record) {
 // post matches a new receive, or keeps it.
 func (m *mailbox) post(p *parcel) {
 	a := m.arrived.first(p.pattern)
-	if a == nil {
+	if a == nil || m.e.guided != nil {
 		m.posted.push(p.pattern, &p.queued, p)
 		return
 	}
+	m.hand(a, p)
+}
+
+// hand gives a message that has waited to a receive.
+func (m *mailbox) hand(a *arrival, p *parcel) {
 	for i, fits := range a.pattern().fitting() {
 		m.arrived.remove(fits, &a.nodes[i])
 	}

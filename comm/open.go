@@ -120,7 +120,9 @@ func (e *Endpoint) open(r *Request) {
 // admit counts a new request, and reports false if it has nothing to do.
 func (e *Endpoint) admit(r *Request) bool {
 	e.opened++
-	r.number = e.opened
+	if r.number = e.opened; e.guided != nil {
+		r.stepOpen()
+	}
 	r.reportOpen()
 	if r.done {
 		r.conclude(nil)

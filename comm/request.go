@@ -75,6 +75,9 @@ func (r *Request) Test() (done bool, err error) {
 		return false, err
 	}
 	defer core.Leave()
+	if r.e.guided != nil {
+		r.stepTest()
+	}
 	if !r.done {
 		dead := r.hopeless()
 		if core.Poll(); !r.done && !dead {
@@ -82,7 +85,7 @@ func (r *Request) Test() (done bool, err error) {
 			return false, nil
 		}
 	}
-	return true, r.wait()
+	return true, Finish(r)
 }
 
 // Cancel withdraws a request of which nothing has moved yet, and reports whether
@@ -92,7 +95,11 @@ func (r *Request) Cancel() bool {
 		return false
 	}
 	defer r.e.core.Leave()
-	if r.done || r.begun() {
+	untouched := func() bool { return !r.done && !r.begun() }
+	if r.e.guided != nil {
+		r.stepCancel(untouched)
+	}
+	if !untouched() {
 		return false
 	}
 	r.abandon(r.e.core.Errorf(fault.Cancelled, "nothing was moved"))
@@ -153,6 +160,9 @@ func WaitAny(requests ...*Request) (int, error) {
 		return -1, err
 	}
 	defer core.Leave()
+	if e := requests[first].e; e.guided != nil {
+		return e.waitAnyGuided(requests)
+	}
 	over := -1
 	err := core.Await(&chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToComplete}}, func() bool {
 		for i, r := range requests {

@@ -84,6 +84,9 @@ func (c *Comm) Probe(source, tag int) (Envelope, error) {
 	m, want := c.e.mailbox(), c.pattern(&o)
 	m.listenTo(want.peer, +1)
 	defer m.listenTo(want.peer, -1)
+	if c.e.guided != nil {
+		return m.probeGuided(want)
+	}
 	c.e.core.Sync()
 	var found *arrival
 	err := c.e.core.Await(&chip.Wait{Peer: want.peer, For: m.goal(want)}, func() bool {

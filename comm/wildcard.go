@@ -42,7 +42,7 @@ const patience = 2
 // matchWildcards gives senders to receives from any source. It takes a staged
 // message first, since the sender of an offer may be busy outside the library.
 func (e *Endpoint) matchWildcards() {
-	for r := e.unmatched.first(); r != nil; r = e.unmatched.first() {
+	for r := e.unmatched.first(); r != nil && e.guided == nil; r = e.unmatched.first() {
 		staged, offered := e.findSenders()
 		if staged == nil {
 			e.court(offered)
@@ -83,6 +83,9 @@ func (e *Endpoint) Probe(source int, options Options, block bool) (from int, fou
 	}
 	if err := e.checkBuffer(); err != nil {
 		return NoRank, false, err
+	}
+	if e.guided != nil {
+		return e.probeGuided(&wait, block)
 	}
 	from = NoRank
 	look := func() bool {

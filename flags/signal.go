@@ -92,6 +92,11 @@ func (s *Signal) sleep(set bool) error {
 		wait.For = s.in.Goal(set)
 	}
 	wait.Peer, wait.Owner = int(s.peer), s.in.UE()
+	if s.why == nil && s.core.Guided() {
+		if err := s.core.StepFlag(&wait, s.in, s.inMask); err != nil {
+			return err
+		}
+	}
 	return s.core.Await(&wait, func() bool {
 		value := s.in.Peek() & s.inMask
 		if (value != 0) != set {

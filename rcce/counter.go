@@ -39,9 +39,7 @@ func (c Counter) update(call string, change func(old uint64) uint64) (int64, err
 		if change != nil {
 			old = core.UpdateWord(window, offset, 0, change)
 		} else {
-			core.Yield() // the program may be polling
-			core.Poll()
-			old = core.PeekWord(window, offset)
+			old = core.PollWord(window, offset)
 		}
 		core.SawWord(window, offset, old)
 		return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +18,7 @@ import (
 type checkOptions struct {
 	findingsFile string
 	seeds        job.Seeds
+	exhaustOptions
 }
 
 func (c *command) defineCheckFlags() {
@@ -30,6 +32,7 @@ func (c *command) defineCheckFlags() {
 	f.BoolVar(&s.NonCoherent, "noncoherent", false, "cache shared memory as the chip does, so that UEs must flush it")
 	f.Func("seed", "run the UEs in the repeatable random order number `S`; implies -sim", into(&s.Seed, parseSeed))
 	f.Func("explore", "try `N` seeds from -seed on, several at once, and stop at the first that fails; implies -sim", into(&c.seeds.Count, parseCount))
+	c.defineExhaustFlags()
 }
 
 func parseSeed(text string) (uint64, error) {
@@ -49,7 +52,7 @@ func (c *command) configureCheck() error {
 	if err := report.CheckNotSource("findings", c.findingsFile); err != nil {
 		return err
 	}
-	return c.seeds.Check()
+	return cmp.Or(c.seeds.Check(), c.configureExhaust())
 }
 
 func (c *command) sayFindings(r *job.Result) {

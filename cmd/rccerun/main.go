@@ -65,6 +65,9 @@ func execute(args []string) int {
 	if c.program.Output != "" {
 		return 0
 	}
+	if c.exhaustive {
+		return c.exhaust()
+	}
 	if c.seeds.Count > 0 {
 		return c.explore()
 	}

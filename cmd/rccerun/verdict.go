@@ -25,6 +25,7 @@ func (c *command) conclude(r *job.Result) int {
 	if r.Spec.Check {
 		c.sayFindings(r)
 	}
+	c.sayChoices(r)
 	saved := c.save(r)
 	if timed {
 		say(c.stderr, "virtual time elapsed: %v", time.Duration(r.Elapsed/timing.Nanosecond))

@@ -34,6 +34,8 @@ type Job struct {
 	Outputs report.Outputs // if any is wanted, the result has a trace
 	Command []string       // what the trace calls the program
 	Tools   []Tool         // besides the checker and the recorder
+
+	hurried bool // it is one of a search's runs, whose steps need no lines
 }
 
 // Streams is the input and output of a program that is not part of this process.
@@ -95,6 +97,9 @@ func (j *Job) run(ctx context.Context, r *Result) (err error) {
 	stage := &Stage{Streams: j.Streams}
 	if j.Quiet {
 		stage.Streams = Streams{Stdout: &r.Stdout, Stderr: &r.Stderr}
+	}
+	if j.Spec.Schedule != nil {
+		j.Tools = append([]Tool{j.follower}, j.Tools...)
 	}
 	var conclusions []Conclusion
 	for _, tool := range j.tools() {

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 	"github.com/gorcce/gorcce/internal/hw/timing"
 	"github.com/gorcce/gorcce/internal/run/launch"
 	"github.com/gorcce/gorcce/internal/tools/check"
 	"github.com/gorcce/gorcce/internal/tools/report"
+	"github.com/gorcce/gorcce/internal/tools/search"
 )
 
 // Result is how a run ended, and what it measured.
@@ -33,7 +35,12 @@ type Result struct {
 	Trace          *report.Trace // nil unless an output is wanted
 	Stdout, Stderr Tail          // of a quiet job
 
+	// Choices is the rules of the run's schedule in words, if it was recorded.
+	Choices []string
+
 	outputs report.Outputs
+	history *search.History // of a run with a schedule
+	verdict choice.Verdict
 }
 
 // read takes what the chip knows of a run that has ended.

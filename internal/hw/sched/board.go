@@ -14,6 +14,7 @@ import (
 
 	"github.com/gorcce/gorcce/internal/host/clock"
 	"github.com/gorcce/gorcce/internal/host/pace"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
@@ -70,8 +71,14 @@ type Board struct {
 	meter  *pace.Meter     // the same
 }
 
-// Bytes returns the room that a board for n UEs takes in the region.
-func Bytes(n int) int { return n*(4*region.HostLine+n/8) + 64*region.HostLine }
+// Bytes returns the room that a run's board takes in the region.
+func Bytes(s *spec.Spec) int {
+	bytes := s.UEs*(4*region.HostLine+s.UEs/8) + 64*region.HostLine
+	if s.Schedule != nil {
+		bytes += choice.Bytes(s.UEs)
+	}
+	return bytes
+}
 
 // NewBoard carves a board from r. Only the region's creator sets fresh.
 func NewBoard(r *region.Region, s *spec.Spec, texts *event.Texts, fresh bool) *Board {
@@ -92,6 +99,9 @@ func NewBoard(r *region.Region, s *spec.Spec, texts *event.Texts, fresh bool) *B
 	}
 	return b
 }
+
+// Guide returns the guide of a run that has a schedule.
+func (b *Board) Guide() *choice.Guide { return b.sim.guide }
 
 // Age returns the host time since the run began.
 func (b *Board) Age() time.Duration { return clock.Monotonic() - time.Duration(b.head.began.Load()) }

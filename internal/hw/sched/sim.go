@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/timing"
 )
@@ -16,7 +17,8 @@ type simulator struct {
 	agenda agenda // everyone who could run, apart from the holder
 	seats  []seat
 
-	shuffler *shuffler // nil unless the run has a seed
+	shuffler *shuffler     // nil unless the run has a seed
+	guide    *choice.Guide // nil unless it has a schedule
 
 	// Go's race detector takes no ordering from the holder, which is in mapped
 	// memory. Touching this as well shows it that one turn comes before the next.
@@ -43,6 +45,9 @@ func newSimulator(r *region.Region, b *Board, fresh bool) *simulator {
 	}
 	if b.spec.Seed != 0 {
 		s.shuffler = newShuffler(r, b.spec.UEs, b.spec.Seed, fresh)
+	}
+	if b.spec.Schedule != nil {
+		s.guide = choice.NewGuide(r, b.spec.UEs, b.spec.Schedule, fresh)
 	}
 	if fresh {
 		for rank := range b.spec.UEs {
@@ -78,6 +83,12 @@ func (s *simulator) pass(from int) {
 		// Nobody can run, so time passes until the first deadline.
 		next = s.shuffler.alarms.first()
 		s.shuffler.alarms.set(next.rank, timing.Never)
+	}
+	if next.due == timing.Never && s.guide != nil {
+		// The library can go no further, so the schedule lets somebody take a step.
+		if rank := s.guide.Next(); rank != choice.Any {
+			next, s.seats[rank].roused = entry{rank: rank}, true
+		}
 	}
 	if next.due == timing.Never {
 		s.turn.holder.Store(Nobody)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/mesh"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/timing"
@@ -55,9 +56,10 @@ type Spec struct {
 	Instrument bool // the program's own work is seen
 	ClockGHz   float64
 	Timing     *timing.Params
-	ChargeHost float64       // virtual seconds charged per second of host CPU time
-	Watchdog   time.Duration // how long a UE may keep its turn; negative for ever
-	Seed       uint64        // 0 orders UEs by virtual time alone
+	ChargeHost float64          // virtual seconds charged per second of host CPU time
+	Watchdog   time.Duration    // how long a UE may keep its turn; negative for ever
+	Seed       uint64           // 0 orders UEs by virtual time alone
+	Schedule   *choice.Schedule // if given, it orders them instead
 
 	Record      bool // somebody consumes events
 	Check       bool // the checker is among them
@@ -78,12 +80,12 @@ func (s *Spec) Complete() error {
 	s.Barrier = cmp.Or(s.Barrier, os.Getenv(EnvBarrier))
 	s.CPUs = cmp.Or(s.CPUs, min(runtime.NumCPU(), runtime.GOMAXPROCS(0)))
 	s.Watchdog = cmp.Or(s.Watchdog, DefaultWatchdog)
-	s.Sim = s.Sim || s.Instrument || s.Check || s.Seed != 0
+	s.Sim = s.Sim || s.Instrument || s.Check || s.Seed != 0 || s.Schedule != nil
 	s.Record = s.Record || s.Check
 	if s.Timing == nil {
 		s.Timing = new(timing.Default())
 	}
-	for _, check := range []func() error{s.place, s.checkMemory, s.checkAlgorithms, s.checkClock} {
+	for _, check := range []func() error{s.place, s.checkMemory, s.checkAlgorithms, s.checkClock, s.checkSchedule} {
 		if err := check(); err != nil {
 			return &fault.Worded{Code: fault.Config, Text: err.Error()}
 		}
@@ -155,4 +157,16 @@ func (s *Spec) checkClock() error {
 		return errors.New("-instrument and -charge-host would each charge the program's work: use one")
 	}
 	return s.Timing.Validate()
+}
+
+func (s *Spec) checkSchedule() error {
+	switch {
+	case s.Schedule == nil:
+		return nil
+	case s.Seed != 0:
+		return errors.New("a seed and a schedule each decide the order of the UEs: use one of them")
+	case s.ChargeHost > 0:
+		return errors.New("a run that charges host time does not repeat, so it cannot follow a schedule")
+	}
+	return s.Schedule.Check(s.UEs)
 }

@@ -4,11 +4,12 @@ import "errors"
 
 // The exit statuses that are a launcher's own.
 const (
-	StatusFailed  = 1
-	StatusUsage   = 2
-	StatusFinding = 3 // a deadlock, or something that the checker found
-	StatusTimeout = 124
-	StatusSignal  = 128 // plus the signal's number
+	StatusFailed     = 1
+	StatusUsage      = 2
+	StatusFinding    = 3 // a deadlock, or something that the checker found
+	StatusUnfinished = 4 // a search has run out of budget
+	StatusTimeout    = 124
+	StatusSignal     = 128 // plus the signal's number
 )
 
 // ending is an error that decides the exit status.

@@ -1,0 +1,122 @@
+package chip
+
+import (
+	"bytes"
+	"math/bits"
+
+	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
+// This file says what each access to the chip is in a guided run. The program's are
+// steps. The library's own are not, but its signals order the steps around them.
+
+// step takes a step that is always possible. If the run has ended, the access does no harm.
+func (c *Core) step(kind choice.Kind, at choice.Span, fill func(*choice.Step)) {
+	_ = c.Step(&choice.Step{Kind: kind, Span: at}, nil, func(s *choice.Step) bool {
+		if s.Changes = kind.Writes(); fill != nil {
+			fill(s)
+		}
+		return true
+	})
+}
+
+func (c *Core) stepCopy(kind event.Kind, at Address, private []byte) {
+	span := choice.Bits(at.UE, 8*at.Offset, 8*len(private))
+	if kind == event.Get {
+		c.step(choice.Read, span, nil)
+		return
+	}
+	c.step(choice.Write, span, func(s *choice.Step) { s.Changes = !bytes.HasPrefix(c.mpbs[c.index(at):], private) })
+}
+
+func (f FlagByte) span(mask byte) choice.Span {
+	return choice.Bits(f.UE(), 8*int(f.offset)+bits.TrailingZeros8(mask), bits.OnesCount8(mask))
+}
+
+func (c *Core) stepFlagWrite(f FlagByte, mask, value byte, library bool) {
+	if library {
+		c.noteSignal(choice.Give, f, mask)
+		return
+	}
+	c.step(choice.Write, f.span(mask), func(s *choice.Step) {
+		s.Old, s.Valued, s.Changes = int64(f.Peek()&mask), true, f.Peek()&mask != value&mask
+	})
+}
+
+func (c *Core) stepFlagRead(f FlagByte, mask byte) {
+	c.step(choice.Read, f.span(mask), func(s *choice.Step) { s.Old, s.Valued = int64(f.Peek()&mask), true })
+}
+
+// noteSignal notes a use of a barrier's or a collective's flag. Those of requests are
+// left out: they move whenever they can, and order nothing until the program asks.
+func (c *Core) noteSignal(kind choice.Kind, f FlagByte, mask byte) {
+	switch spec.FlagArray(int(f.offset) / spec.LayoutFor(c.size).Array) {
+	case spec.EvenSignal, spec.OddSignal, spec.Arrival, spec.CollectiveSent, spec.CollectiveReady:
+		c.note(kind, f.span(mask))
+	}
+}
+
+// StepFlag is the step of a wait for one of the program's flags, which w describes.
+// After it the wait is over at once.
+func (c *Core) StepFlag(w *Wait, f FlagByte, mask byte) error {
+	step := choice.Step{Kind: choice.Await, Span: f.span(mask), Valued: true}
+	if w.For.Value != 0 {
+		step.Want = choice.NonZero
+	}
+	return c.Step(&step, w, func(s *choice.Step) bool { s.Old = int64(f.Peek() & mask); return s.Want.Met(s.Old) })
+}
+
+func (c *Core) stepLock(w *Wait) error {
+	step := choice.Step{Kind: choice.Lock, Span: choice.Register(w.Owner), Valued: true}
+	return c.Step(&step, w, func(s *choice.Step) bool {
+		holder := int(c.chip.registers[w.Owner].holder.Load())
+		if holder != 0 && !s.Again {
+			c.Awaiting(holder-1, w.For)
+		}
+		return holder == 0
+	})
+}
+
+// stepUnlock counts as a change, since a lock mostly guards memory that no step covers.
+// In a later turn of a polling loop it does not, or two such loops would wake each other.
+func (c *Core) stepUnlock(owner int) {
+	c.step(choice.Unlock, choice.Register(owner), func(s *choice.Step) {
+		s.Old, s.Valued, s.Changes = int64(c.chip.registers[owner].holder.Load()), true, !c.guided.inTurn
+	})
+}
+
+func (w *Window) span(offset, size int64) choice.Span {
+	return choice.OffChip(w.Extent.Offset+offset, size)
+}
+
+func (c *Core) stepOffChip(kind choice.Kind, w *Window, offset int64, size int) {
+	if c.guided != nil && !w.Library {
+		c.step(kind, w.span(offset, int64(size)), nil)
+	}
+}
+
+func (c *Core) stepWord(w *Window, offset int64, change func(old uint64) uint64) {
+	if c.guided == nil {
+		return
+	}
+	if w.Library {
+		c.note(choice.Give, w.span(offset, 8))
+		return
+	}
+	c.step(choice.Write, w.span(offset, 8), func(s *choice.Step) {
+		old := c.PeekWord(w, offset)
+		s.Old, s.Valued, s.Changes, s.Sets = int64(old), true, change(old) != old, change(old) != 0
+	})
+}
+
+// PollWord reads a word for a program that may be polling it. Call SawWord before acting on it.
+func (c *Core) PollWord(w *Window, offset int64) uint64 {
+	c.Yield()
+	c.Poll()
+	if c.guided != nil {
+		c.step(choice.Read, w.span(offset, 8), func(s *choice.Step) { s.Old, s.Valued = int64(c.PeekWord(w, offset)), true })
+	}
+	return c.PeekWord(w, offset)
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/job"
+)
+
+// exhaustOptions is the flags of an exhaustive search.
+type exhaustOptions struct {
+	exhaustive bool
+	budget     job.Budget
+}
+
+func (c *command) defineExhaustFlags() {
+	f := c.flags
+	f.BoolVar(&c.exhaustive, "exhaustive", false, "run one schedule of each class of equivalent ones, and stop at the first that fails; implies -sim")
+	f.Func("budget", "with -exhaustive, stop with status 4 after `LIMIT`: a number of schedules, or a time such as 30s", c.parseBudget)
+	f.Func("schedule", "replay the schedule `TEXT` that -exhaustive has printed; implies -sim", into(&c.job.Spec.Schedule, choice.Parse))
+}
+
+func (c *command) parseBudget(text string) error {
+	if n, err := strconv.Atoi(text); err == nil && n > 0 {
+		c.budget.Schedules = n
+	} else if d, err := time.ParseDuration(text); err == nil && d > 0 {
+		c.budget.Time = d
+	} else {
+		return errors.New("use a number of schedules or a time, above 0, as in 10000 or 30s")
+	}
+	return nil
+}
+
+func (c *command) configureExhaust() error {
+	if c.given("budget") && !c.exhaustive {
+		return errors.New("-budget needs -exhaustive")
+	}
+	var orders []string
+	for _, name := range []string{"exhaustive", "schedule", "explore", "seed"} {
+		if c.given(name) && (name != "exhaustive" || c.exhaustive) {
+			orders = append(orders, "-"+name)
+		}
+	}
+	if len(orders) > 1 && (c.exhaustive || c.given("schedule")) {
+		return fmt.Errorf("%s and %s each decide the order of the UEs: use one of them", orders[0], orders[1])
+	}
+	if c.exhaustive {
+		c.job.Spec.Schedule = new(choice.Schedule) // the first
+	}
+	return nil
+}
+
+// exhaust carries out -exhaustive.
+func (c *command) exhaust() int {
+	j, shown := c.job, time.Time{}
+	j.Quiet = true
+	s := j.Exhaust(c.ctx, c.budget, func(passed int) {
+		if time.Since(shown) > 100*time.Millisecond {
+			c.progress("%s so far", schedules(passed))
+			shown = time.Now()
+		}
+	})
+	c.progress("")
+	status := c.concludeSearch(&s)
+	if s.Ran || s.Schedules > 0 {
+		say(c.stderr, "%s", schedules(s.Schedules))
+	}
+	return status
+}
+
+func (c *command) concludeSearch(s *job.Searched) int {
+	switch {
+	case context.Cause(c.ctx) != nil:
+		say(c.stderr, "the search is unfinished")
+		return c.refuse(nil)
+	case s.Fails:
+		c.showOutput(s.Result)
+		status := c.conclude(s.Result)
+		if len(s.Choices) == 0 {
+			say(c.stderr, "it fails in the usual order, with no choice changed")
+		}
+		say(c.stderr, "to replay it:\n  %s", c.replay("-schedule", s.Spec.Schedule.String(), "exhaustive", "budget"))
+		return status
+	case !s.Ran:
+		return c.refuse(s.Err)
+	}
+	if s.Spec.Check {
+		c.sayFindings(s.Result)
+	}
+	if s.Unseen {
+		say(c.stderr, "a loop has ended for a reason that the search cannot see, such as a count, a clock or shared memory, "+
+			"so not every moment of its end was tried; -instrument shows it shared memory")
+	}
+	saved := c.save(s.Result)
+	switch {
+	case s.Err != nil:
+		return c.complain(s.Err)
+	case s.Spec.Check:
+		say(c.stderr, "the search is complete, and nothing fails")
+	default:
+		say(c.stderr, "the search is complete, and nothing fails; add -check to look for races too")
+	}
+	return saved
+}
+
+// sayChoices says what a schedule has changed in a run that fails.
+func (c *command) sayChoices(r *job.Result) {
+	if len(r.Choices) > 0 && r.Status() != 0 {
+		say(c.stderr, "the choices that matter:\n  %s", strings.Join(r.Choices, "\n  "))
+	}
+}
+
+func schedules(n int) string {
+	if n == 1 {
+		return "1 schedule"
+	}
+	return fmt.Sprintf("%d schedules", n)
+}

@@ -1,0 +1,133 @@
+// Package choice lets a schedule decide everything that a program can observe.
+//
+// A guided run is a run on the virtual clock in which each UE stops before every
+// Step: an access whose outcome could depend on who comes first. The library's own
+// protocols come out the same in any order, so they run on until they can go no
+// further. Then the Guide lets one step happen, and writes it in the trail.
+//
+// Package search reads trails, and works out which other schedules are worth a run.
+package choice
+
+import "github.com/gorcce/gorcce/internal/hw/event"
+
+// Actor is who takes steps. Each UE has two: its program, and its matcher, which
+// gives messages to its open wildcard receives while the program does other things.
+type Actor int32
+
+// Program returns the actor that is a UE's program.
+func Program(rank int) Actor { return Actor(2 * rank) }
+
+// Matcher returns the actor that matches a UE's wildcard receives.
+func Matcher(rank int) Actor { return Actor(2*rank + 1) }
+
+// Rank returns the UE that an actor belongs to.
+func (a Actor) Rank() int { return int(a / 2) }
+
+// Matches reports whether an actor is a matcher.
+func (a Actor) Matches() bool { return a%2 == 1 }
+
+// Kind says what a step does.
+type Kind uint8
+
+// The steps.
+const (
+	Read    Kind = iota + 1 // reads its span
+	Write                   // writes it, and may read it first
+	Await                   // reads it, once its value is as wanted
+	Lowest                  // waits for a word in Range that is not 0, and reads as far as the first
+	Lock                    // takes a lock, once it is free
+	Unlock                  // frees it
+	Send                    // opens a send
+	Receive                 // opens a receive
+	Cancel                  // withdraws a request, unless it has its partner
+
+	// These pick one of several outcomes.
+	Match   // gives a wildcard receive its sender: Pick is the rank, plus UEs for each older wildcard that is open
+	Probe   // waits for a message: Pick is its sender
+	WaitAny // waits for a request: Pick is its index
+)
+
+// The notes. They stand in the trail among the steps, and say what else orders those.
+const (
+	Give      Kind = iota + 32 // the library signals at Span.At
+	Take                       // the library has seen that signal
+	Finish                     // the program has learnt that Request is over
+	Candidate                  // Request is number Pick among those of the WaitAny that follows
+	Reserve                    // the UE has reserved the span
+	Stall                      // nobody could take a step, so time has passed
+	Polls                      // the call whose Loop is Old has turned out to poll
+	Idles                      // the UE polls something that no step covers
+	Escapes                    // a loop has ended although nothing that it looks at has changed
+)
+
+// IsStep reports whether k is the kind of a step, and not of a note.
+func (k Kind) IsStep() bool { return k < Give }
+
+// Picks reports whether a step of this kind has several outcomes.
+func (k Kind) Picks() bool { return k == Match || k == Probe || k == WaitAny }
+
+// Writes reports whether a step of this kind may change its span.
+func (k Kind) Writes() bool { return k == Write || k >= Lock && k <= Match }
+
+// Want is what an Await waits for.
+type Want uint8
+
+// The conditions.
+const (
+	Zero Want = iota
+	NonZero
+	NonPositive
+)
+
+// Met reports whether a value ends the wait.
+func (w Want) Met(value int64) bool {
+	return [...]bool{Zero: value == 0, NonZero: value != 0, NonPositive: value <= 0}[w]
+}
+
+// Any is the wildcard among ranks, tags and picks.
+const Any = -1
+
+// Envelope says which message a send is, or which ones a receive takes.
+type Envelope struct {
+	Stream    uint64 // messages on different streams never meet
+	Peer, Tag int32
+}
+
+// Step is one entry of the trail.
+type Step struct {
+	Span
+	Range int64 // for Lowest: how far from At it would look
+	Old   int64 // what the flag, lock or word held, if Valued
+	Envelope
+	Request int64 // the UE's number for it
+
+	Actor      Actor
+	Pick       int32
+	Call, Site event.Text // if the run is recorded
+
+	Kind    Kind
+	Want    Want
+	Valued  bool
+	Sets    bool // it leaves a word other than 0
+	Changes bool // it is no mere look
+	InOrder bool // the oldest receive that fits takes the message; otherwise one that names its source goes first
+
+	// See streak.go.
+	Fresh bool // it starts a streak
+	Again bool // it starts another turn of a polling loop
+}
+
+// Choose reports whether the Pick that the schedule wants is among the possible ones
+// of n. If it wants Any, Choose sets Pick to the lowest.
+func (s *Step) Choose(n int, possible func(pick int) bool) bool {
+	if s.Pick != Any {
+		return int(s.Pick) < n && possible(int(s.Pick))
+	}
+	for pick := range n {
+		if possible(pick) {
+			s.Pick = int32(pick)
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,144 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/tools/check"
+	"github.com/gorcce/gorcce/internal/tools/report"
+	"github.com/gorcce/gorcce/internal/tools/search"
+)
+
+// Budget limits an exhaustive search. A field that is 0 is no limit.
+type Budget struct {
+	Schedules int
+	Time      time.Duration // no run is begun after it
+}
+
+// Searched is how an exhaustive search ended.
+type Searched struct {
+	// Result is that of the schedule that fails, which is in its Spec. Otherwise it is
+	// that of the last one, with the warnings of all; and then Err is ErrUnfinished,
+	// unless every class has been run.
+	*Result
+	Schedules int  // that have been run, the one that fails too
+	Fails     bool // the program does, under the result's schedule
+	// Unseen says that a loop has waited for something that the search cannot see.
+	Unseen bool
+}
+
+// ErrUnfinished is the end of a search that has neither found a failure nor run every class.
+var ErrUnfinished error = unfinished{}
+
+type unfinished struct{}
+
+func (unfinished) Error() string   { return "the search is unfinished" }
+func (unfinished) ExitStatus() int { return launch.StatusUnfinished }
+
+// Exhaust runs the job with one schedule of each class, until one fails. After each
+// that passes it calls passed with their number.
+func (j Job) Exhaust(ctx context.Context, budget Budget, passed func(schedules int)) Searched {
+	var (
+		s        search.Search
+		warnings []check.Finding
+		began    = time.Now()
+		trial    = j.trial()
+	)
+	for {
+		schedule := s.Schedule()
+		r := trial.guided(ctx, schedule)
+		if !r.Ran || context.Cause(ctx) != nil {
+			return Searched{Result: r, Schedules: s.Count}
+		}
+		if r.Status() != 0 && r.verdict == choice.Followed {
+			return Searched{Result: j.explainFailure(ctx, r), Schedules: s.Count + 1, Fails: true}
+		}
+		more, err := false, r.Err
+		if r.verdict != choice.TooLong {
+			more, err = s.Advance(r.history)
+		}
+		warnings = check.Merge(warnings, r.Findings)
+		spent := budget.Schedules > 0 && s.Count >= budget.Schedules || budget.Time > 0 && time.Since(began) >= budget.Time
+		if more && !spent {
+			passed(s.Count)
+			continue
+		}
+		if j.Outputs.Wanted() && err == nil && r.verdict == choice.Followed {
+			r = j.guided(ctx, schedule)
+		}
+		if more {
+			err = fmt.Errorf("%w: its budget is spent, with %d run and no failure so far, and at least %d to go", ErrUnfinished, s.Count, s.Pending())
+		}
+		if r.Findings = warnings; err != nil || r.verdict != choice.Followed {
+			r.Err = err
+		}
+		return Searched{Result: r, Schedules: s.Count, Unseen: s.Unseen}
+	}
+}
+
+// trial returns the job for runs that nobody will look at.
+func (j Job) trial() Job {
+	j.Outputs, j.hurried = report.Outputs{}, true
+	return j
+}
+
+func (j Job) guided(ctx context.Context, s *choice.Schedule) *Result {
+	j.Spec.Schedule = s
+	return j.Run(ctx)
+}
+
+// explainFailure returns the run of a short schedule that fails as r has.
+func (j Job) explainFailure(ctx context.Context, r *Result) *Result {
+	trial := j.trial()
+	alike := func(other *Result) bool {
+		return other.Ran && other.verdict == choice.Followed && other.Status() == r.Status()
+	}
+	whole := r.history.Pin(r.Spec.Schedule.Loops)
+	short := whole
+	if r.Status() != launch.StatusTimeout { // each try would take as long
+		short = search.Shrink(whole, func(s *choice.Schedule) bool { return alike(trial.guided(ctx, s)) })
+	}
+	if again := j.guided(ctx, short); alike(again) {
+		return again
+	}
+	r.Spec.Schedule, r.Choices = whole, []string{"it has not failed again with the same schedule, so the program does not repeat"}
+	return r
+}
+
+// listener has a run recorded, so that its steps know their lines.
+type listener struct{}
+
+func (listener) Consume(*event.Event, *event.Texts) {}
+
+// follower reads what has become of a run's schedule. It comes after the checker, and before the recorder.
+func (j *Job) follower(s *spec.Spec) (consumer event.Consumer, _ Conclusion) {
+	if !j.hurried {
+		consumer = listener{}
+	}
+	return consumer, func(c *chip.Chip, r *Result) {
+		guide := c.Board().Guide()
+		r.history, r.verdict = search.Read(guide.Trail(), s.UEs), guide.Verdict()
+		if r.verdict == choice.Followed && guide.Unfinished() && r.Err == nil {
+			r.verdict = choice.Misfit
+		}
+		switch r.verdict {
+		case choice.Misfit:
+			r.Findings, r.Err = nil, &search.Misfit{Worded: fault.Worded{Code: fault.Config, Text: "the schedule does not fit the program: " +
+				"it asks for a step that is never taken; use the program, arguments and flags that the search had"}}
+		case choice.TooLong:
+			r.Findings, r.Err = nil, fmt.Errorf("%w: one run has gone past %d steps or %d signals; make the program smaller, "+
+				"and look for a loop that changes something in each turn, which may never end", ErrUnfinished, choice.MaxSteps, choice.MaxTrail)
+		default:
+			if !j.hurried && len(s.Schedule.Order) == 0 {
+				r.Choices = r.history.Explain(s.Schedule, c.Texts())
+			}
+		}
+	}
+}

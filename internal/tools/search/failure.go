@@ -1,0 +1,102 @@
+package search
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/run/launch"
+)
+
+// This file turns a run that fails into a short schedule, and that into words.
+
+// Misfit says that a program has not done what a schedule asked.
+type Misfit struct{ fault.Worded }
+
+// ExitStatus returns launch.StatusUsage.
+func (*Misfit) ExitStatus() int { return launch.StatusUsage }
+
+// Pin returns a schedule that has a rule for each choice of the run.
+func (h *History) Pin(loops []choice.Loop) *choice.Schedule {
+	schedule := &choice.Schedule{Loops: loops}
+	for _, s := range h.steps {
+		if s.Kind.Picks() {
+			schedule.Rules = append(schedule.Rules, choice.Rule{Step: s.moment(), Pick: s.Pick})
+		}
+		for _, earlier := range s.follows {
+			schedule.Rules = append(schedule.Rules, choice.Rule{Step: s.moment(), After: earlier.moment()})
+		}
+	}
+	return schedule
+}
+
+// Shrink leaves out what it can of a schedule, so that it still fails. It drops ever
+// smaller runs of rules, as in delta debugging, and gives up after some hundred tries.
+func Shrink(s *choice.Schedule, fails func(*choice.Schedule) bool) *choice.Schedule {
+	const patience = 300
+	tries := 0
+	for size := max(len(s.Rules), 1); size > 0; {
+		before := len(s.Rules)
+		for end := before; end > 0 && tries < patience; end -= size {
+			shorter := &choice.Schedule{Rules: slices.Concat(s.Rules[:max(end-size, 0)], s.Rules[end:]), Loops: s.Loops}
+			if tries++; fails(shorter) {
+				s = shorter
+			}
+		}
+		if size > 1 || len(s.Rules) == before { // one rule less may free another
+			size /= 2
+		}
+	}
+	if plain := (&choice.Schedule{Rules: s.Rules}); len(s.Loops) > 0 && fails(plain) {
+		return plain
+	}
+	return s
+}
+
+// Explain puts the rules of a recorded run's schedule into words.
+func (h *History) Explain(schedule *choice.Schedule, texts *event.Texts) (lines []string) {
+	for _, r := range schedule.Rules {
+		switch s, earlier := h.at(r.Step), h.at(r.After); {
+		case s == nil: // the run has failed before it
+		case earlier != nil:
+			lines = append(lines, fmt.Sprintf("%s comes before %s", h.describe(earlier, texts), h.describe(s, texts)))
+		case s.Kind == choice.WaitAny:
+			lines = append(lines, fmt.Sprintf("%s ends with its request number %d", h.describe(s, texts), s.Pick))
+		default:
+			lines = append(lines, fmt.Sprintf("%s gets the message of UE %d", h.describe(s, texts), int(s.Pick)%len(h.boxes)))
+		}
+	}
+	return lines
+}
+
+func (h *History) at(m choice.Moment) *step {
+	if steps := h.byActor[m.Actor]; m.Nth > 0 && int(m.Nth) <= len(steps) {
+		return steps[m.Nth-1]
+	}
+	return nil
+}
+
+// describe names a step, as in "UE 2's Lock (bank.go:31, round 2)".
+func (h *History) describe(s *step, texts *event.Texts) string {
+	call := texts.String(s.Call)
+	if call == "" {
+		call = map[bool]string{false: "load", true: "store"}[s.Kind.Writes()]
+	}
+	var where []string
+	if site := texts.String(s.Site); site != "" {
+		where = append(where, filepath.Base(site))
+	}
+	rounds := slices.DeleteFunc(slices.Clone(h.byActor[s.Actor]), func(t *step) bool { return t.Kind != s.Kind || t.Call != s.Call || t.Site != s.Site })
+	if len(rounds) > 1 {
+		where = append(where, fmt.Sprintf("round %d", slices.Index(rounds, s)+1))
+	}
+	text := fmt.Sprintf("UE %d's %s", s.Actor.Rank(), call)
+	if len(where) > 0 {
+		text += " (" + strings.Join(where, ", ") + ")"
+	}
+	return text
+}

@@ -1,0 +1,172 @@
+package search
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/gorcce/gorcce/internal/hw/choice"
+)
+
+// clock says how many steps of each actor something comes after.
+type clock []int32
+
+func (c clock) join(other clock) {
+	for i, n := range other {
+		c[i] = max(c[i], n)
+	}
+}
+
+// step is a step of a run, and where it stands among the others.
+type step struct {
+	move
+	index  int
+	nth    int32
+	before clock // what its actor had behind it on coming to the step
+	clock  clock // the same, with the step itself and all that it has had to follow
+
+	looks      []*step    // of the streak that it waits on, if it is Again
+	candidates []*request // by pick, for a WaitAny; nil where there is none to wait for
+	follows    []*step    // the other actors' steps that it came after only by the schedule
+}
+
+func (s *step) moment() choice.Moment { return choice.Moment{Actor: s.Actor, Nth: s.nth} }
+
+// precedes reports whether whatever has clock c comes after s.
+func (s *step) precedes(c clock) bool { return c[s.Actor] >= s.nth }
+
+// History is a run as a partial order. Schedules with the same history are one class.
+type History struct {
+	steps   []*step
+	byActor [][]*step
+	areas   map[int64][]*step // who has touched each
+
+	clocks  []clock // of the actors
+	signals map[int64]clock
+	streaks [][]*step
+	windows []window // in the order of their offsets
+	mail
+
+	loops   []choice.Loop // newly found
+	idled   bool
+	escaped bool
+}
+
+// window is off-chip memory under its name in this run, and in every run.
+type window struct{ here, always choice.Span }
+
+// Read returns the history of a trail.
+func Read(trail []choice.Step, ues int) *History {
+	actors := int(choice.Program(ues))
+	h := &History{
+		byActor: make([][]*step, actors), areas: map[int64][]*step{}, signals: map[int64]clock{},
+		streaks: make([][]*step, ues), mail: newMail(ues),
+	}
+	for range actors {
+		h.clocks = append(h.clocks, make(clock, actors))
+	}
+	reserved := make([]int64, ues)
+	for _, s := range trail {
+		now, rank := h.clocks[s.Actor], s.Actor.Rank()
+		switch s.Kind {
+		case choice.Give:
+			if h.signals[s.At] == nil {
+				h.signals[s.At] = make(clock, actors)
+			}
+			h.signals[s.At].join(now)
+		case choice.Take:
+			now.join(h.signals[s.At])
+		case choice.Finish:
+			if r := h.requests[requestID{rank, s.Request}]; r != nil {
+				now.join(r.paired)
+			}
+		case choice.Candidate:
+			h.addCandidate(&s)
+		case choice.Reserve:
+			h.windows = append(h.windows, window{s.Span, choice.Reserved(rank, reserved[rank], s.Size)})
+			reserved[rank] += s.Size
+		case choice.Stall:
+			h.stall()
+		case choice.Polls:
+			h.loops = append(h.loops, choice.Loop(s.Old))
+		case choice.Idles:
+			h.idled = true
+		case choice.Escapes:
+			h.escaped = true
+		default:
+			h.add(&step{move: move{Step: h.rename(s)}})
+		}
+	}
+	return h
+}
+
+func (h *History) rename(s choice.Step) choice.Step {
+	if i := sort.Search(len(h.windows), func(i int) bool { return h.windows[i].here.End() > s.At }); i < len(h.windows) && h.windows[i].here.Covers(s.Span) {
+		s.At += h.windows[i].always.At - h.windows[i].here.At
+	}
+	return s
+}
+
+// stall puts all that has happened before all that will: time passes only when nobody can take a step.
+func (h *History) stall() {
+	for _, c := range h.clocks {
+		h.clocks[0].join(c)
+	}
+	for _, c := range h.clocks {
+		c.join(h.clocks[0])
+	}
+}
+
+func (h *History) add(s *step) {
+	now := h.clocks[s.Actor]
+	s.index, s.nth, s.before = len(h.steps), now[s.Actor]+1, slices.Clone(now)
+	h.extendStreak(s)
+	now.join(h.cause(s))
+	h.order(s, s.Span, s.Kind.Writes())
+	for _, place := range s.polled {
+		h.order(s, place, false)
+	}
+	now[s.Actor] = s.nth
+	s.clock = slices.Clone(now)
+	h.steps, h.byActor[s.Actor] = append(h.steps, s), append(h.byActor[s.Actor], s)
+	h.post(s)
+}
+
+// order puts s after the steps that touch a span in a way that does not commute with its own.
+func (h *History) order(s *step, span choice.Span, writes bool) {
+	now, area := h.clocks[s.Actor], h.areas[span.Area()]
+	for _, t := range slices.Backward(area) {
+		if t == s || !t.touches(span, writes) {
+			continue
+		}
+		if !t.precedes(now) {
+			s.follows = append(s.follows, t)
+			now.join(t.clock)
+		}
+		if t.Kind.Writes() && t.Covers(span) {
+			break // the rest come before t
+		}
+	}
+	if span.Size > 0 {
+		h.areas[span.Area()] = append(area, s)
+	}
+}
+
+// extendStreak repeats what the guide did with a UE's streak.
+func (h *History) extendStreak(s *step) {
+	if s.Actor.Matches() {
+		return
+	}
+	streak := &h.streaks[s.Actor.Rank()]
+	if s.Again {
+		s.looks = *streak
+		for _, look := range s.looks {
+			s.polled = append(s.polled, look.Place())
+		}
+	}
+	if s.Fresh {
+		*streak = nil
+	}
+	if s.Looks() && !slices.ContainsFunc(*streak, func(t *step) bool { return t.Place() == s.Place() }) {
+		*streak = append(*streak, s)
+	}
+}

@@ -1,0 +1,220 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gorcce/gorcce/internal/hw/choice"
+)
+
+// This file pairs a run's sends and receives, by the rules that the library follows.
+// A pair is no step: the message is taken to move as soon as it has both its ends.
+
+// request is a send or a receive.
+type request struct {
+	opened, cancelled *step
+	paired            clock // what the pair comes after; nil until it has its partner
+}
+
+type requestID struct {
+	rank   int
+	number int64
+}
+
+// mailbox is the requests of one stream to one UE, oldest first.
+type mailbox struct {
+	sends, receives []*request
+	waiting         pending
+}
+
+// pending is the requests of a mailbox that have no partner.
+type pending struct{ sends, receives []*request }
+
+type mail struct {
+	requests   map[requestID]*request
+	boxes      []map[uint64]*mailbox // by receiver and stream
+	wildcards  [][]*request          // by receiver
+	unmatched  [][]*request          // those of them that are open
+	candidates [][]*request          // of each UE's next WaitAny
+}
+
+func newMail(ues int) mail {
+	return mail{
+		requests: map[requestID]*request{}, boxes: make([]map[uint64]*mailbox, ues),
+		wildcards: make([][]*request, ues), unmatched: make([][]*request, ues), candidates: make([][]*request, ues),
+	}
+}
+
+func (m *mail) box(to int, stream uint64) *mailbox {
+	if m.boxes[to] == nil {
+		m.boxes[to] = map[uint64]*mailbox{}
+	}
+	if m.boxes[to][stream] == nil {
+		m.boxes[to][stream] = new(mailbox)
+	}
+	return m.boxes[to][stream]
+}
+
+func (m *mail) boxOf(s *step) *mailbox {
+	if s.Kind == choice.Send {
+		return m.box(int(s.Peer), s.Stream)
+	}
+	return m.box(s.Actor.Rank(), s.Stream)
+}
+
+// fits reports whether a receive or a probe takes a send.
+func fits(wanted *step, send *request) bool {
+	return (wanted.Peer == choice.Any || int(wanted.Peer) == send.opened.Actor.Rank()) && (wanted.Tag == choice.Any || wanted.Tag == send.opened.Tag)
+}
+
+// first returns the oldest send from a UE that fits a receive or a probe, unless it
+// must go to another receive. A probe gives nil for asker.
+func (p *pending) first(wanted *step, asker *request, from int) *request {
+	for _, send := range p.sends {
+		if send.opened.Actor.Rank() != from || !fits(wanted, send) {
+			continue
+		}
+		for _, r := range p.receives {
+			if r == asker {
+				break
+			}
+			if fits(r.opened, send) && (wanted.InOrder || asker == nil || wanted.Peer == choice.Any) {
+				return nil
+			}
+		}
+		return send
+	}
+	return nil
+}
+
+// addCandidate notes a request of a WaitAny. One that was never opened is over at once.
+func (m *mail) addCandidate(note *choice.Step) {
+	rank := note.Actor.Rank()
+	r := cmp.Or(m.requests[requestID{rank, note.Request}], new(request))
+	m.candidates[rank] = append(append(m.candidates[rank], make([]*request, int(note.Pick)-len(m.candidates[rank]))...), r)
+}
+
+// matched returns the two requests that a Match joins.
+func (m *mail) matched(s *step) (send, receive *request) {
+	ues := len(m.boxes)
+	receive = m.unmatched[s.Actor.Rank()][int(s.Pick)/ues]
+	return m.boxOf(receive.opened).waiting.first(receive.opened, receive, int(s.Pick)%ues), receive
+}
+
+// cause returns what has made a step possible, or nil.
+func (m *mail) cause(s *step) clock {
+	switch s.Kind {
+	case choice.Match:
+		if send, receive := m.matched(s); send != nil {
+			s.Call, s.Site = receive.opened.Call, receive.opened.Site
+			return m.boxOf(receive.opened).needs(send, receive)
+		}
+	case choice.Probe:
+		if send := m.boxOf(s).waiting.first(s, nil, int(s.Pick)); send != nil {
+			return send.opened.clock
+		}
+	case choice.WaitAny:
+		s.candidates, m.candidates[s.Actor.Rank()] = m.candidates[s.Actor.Rank()], nil
+		return s.candidates[s.Pick].paired
+	}
+	return nil
+}
+
+// post does to the mailboxes what a step has done.
+func (m *mail) post(s *step) {
+	rank := s.Actor.Rank()
+	r := &request{opened: s}
+	switch s.Kind {
+	case choice.Send:
+		b := m.boxOf(s)
+		b.sends, b.waiting.sends, m.requests[requestID{rank, s.Request}] = append(b.sends, r), append(b.waiting.sends, r), r
+	case choice.Receive:
+		b := m.boxOf(s)
+		b.receives, b.waiting.receives, m.requests[requestID{rank, s.Request}] = append(b.receives, r), append(b.waiting.receives, r), r
+		if s.Peer == choice.Any {
+			m.wildcards[rank], m.unmatched[rank] = append(m.wildcards[rank], r), append(m.unmatched[rank], r)
+		}
+	case choice.Match:
+		var send *request
+		if send, r = m.matched(s); send != nil {
+			m.boxOf(r.opened).pair(send, r, s.clock)
+		}
+		m.unmatched[rank] = without(m.unmatched[rank], r)
+	case choice.Cancel:
+		if r = m.requests[requestID{rank, s.Request}]; r == nil || !s.Changes {
+			return
+		}
+		b := m.boxOf(r.opened)
+		r.cancelled, m.unmatched[rank] = s, without(m.unmatched[rank], r)
+		b.waiting = pending{without(b.waiting.sends, r), without(b.waiting.receives, r)}
+	default:
+		return
+	}
+	m.boxOf(r.opened).settle()
+}
+
+func without(list []*request, r *request) []*request {
+	switch i := slices.Index(list, r); {
+	case i == 0:
+		return list[1:]
+	case i > 0:
+		return slices.Delete(list, i, i+1)
+	}
+	return list
+}
+
+// settle pairs the receives that name their source.
+func (b *mailbox) settle() {
+	for i := 0; i < len(b.waiting.receives) && len(b.waiting.sends) > 0; i++ {
+		r := b.waiting.receives[i]
+		if send := b.waiting.first(r.opened, r, int(r.opened.Peer)); send != nil {
+			b.pair(send, r, b.needs(send, r))
+			i--
+		}
+	}
+}
+
+func (b *mailbox) pair(send, receive *request, after clock) {
+	send.paired, receive.paired = after, after
+	b.waiting = pending{without(b.waiting.sends, send), without(b.waiting.receives, receive)}
+}
+
+// needs returns what a pair comes after: its two ends, and the pairs that have taken
+// older rivals for either end out of the way.
+func (b *mailbox) needs(send, receive *request) clock {
+	c := slices.Clone(send.opened.clock)
+	c.join(receive.opened.clock)
+	rivals := func(list []*request, own *request, rival func(*request) bool) {
+		older, _ := slices.BinarySearchFunc(list, own, func(a, b *request) int { return a.opened.index - b.opened.index })
+		for _, r := range slices.Backward(list[:older]) {
+			if !rival(r) {
+				continue
+			}
+			if c.join(r.paired); r.cancelled != nil {
+				c.join(r.cancelled.clock)
+			} else if r.opened.Envelope == own.opened.Envelope && r.opened.Tag != choice.Any {
+				return // it had the same rivals
+			}
+		}
+	}
+	rivals(b.sends, send, func(r *request) bool { return r.opened.Actor == send.opened.Actor && fits(receive.opened, r) })
+	if receive.opened.InOrder {
+		rivals(b.receives, receive, func(r *request) bool { return fits(r.opened, send) })
+	}
+	return c
+}
+
+// openWithout returns those of a list that would still wait, had e and its effects not happened.
+func openWithout(e *step, list []*request) (open []*request) {
+	for _, r := range list {
+		over := r.paired != nil && !e.precedes(r.paired) || r.cancelled != nil && !e.precedes(r.cancelled.clock)
+		if !over && !e.precedes(r.opened.clock) {
+			open = append(open, r)
+		}
+	}
+	return open
+}
+
+func (b *mailbox) without(e *step) *pending {
+	return &pending{openWithout(e, b.sends), openWithout(e, b.receives)}
+}

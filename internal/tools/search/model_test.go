@@ -1,0 +1,266 @@
+package search_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// This file is a search with no reduction, of a model that shares no code with the
+// library: it tries every UE's next operation in every state.
+
+type verb int
+
+const (
+	writeFlag verb = iota // of UE who, to value
+	readFlag
+	waitFlag // until it is set
+	pollFlag // the same, in a loop
+	add      // to counter who
+	load
+	pollCounter // until it is at least value
+	lock
+	unlock
+	put // value, in the MPB of UE who
+	get
+	barrier
+	skip // the next operation, if the last thing seen was not 0
+	isend
+	irecv
+	wait // for the newest open request
+	waitAll
+	waitAny
+	test     // the newest open request
+	pollTest // the same, in a loop
+	cancel   // the newest open request; if that fails, skip the next operation
+	probe    // who may be anyone
+	probeTag
+)
+
+const anyone, untagged = -1, -2
+
+type op struct {
+	verb            verb
+	who, value, tag int
+}
+
+func (o op) String() string {
+	return fmt.Sprintf("%s(%d,%d,%d)", strings.Fields("writeFlag readFlag waitFlag pollFlag add load pollCounter lock unlock put get barrier skip " +
+		"isend irecv wait waitAll waitAny test pollTest cancel probe probeTag")[o.verb], o.who, o.value, o.tag)
+}
+
+type program [][]op
+
+// exchange is a request of the model.
+type exchange struct {
+	op
+	owner      int
+	done, told bool
+}
+
+type world struct {
+	next, flags, cells, locks []int
+	counters                  [2]int
+	seen                      [][]int
+	requests                  []exchange // in the order of their opening
+}
+
+func (w *world) clone() *world {
+	c := *w
+	c.next, c.flags, c.cells, c.locks = slices.Clone(w.next), slices.Clone(w.flags), slices.Clone(w.cells), slices.Clone(w.locks)
+	c.requests, c.seen = slices.Clone(w.requests), slices.Clone(w.seen)
+	return &c
+}
+
+func (w *world) see(ue int, values ...int) { w.seen[ue] = slices.Concat(w.seen[ue], values) }
+
+// outcomes returns all that the UEs can have seen at their end, and whether they can get stuck.
+func (p program) outcomes() (ends map[string]bool, stuck bool) {
+	n := len(p)
+	ends, visited := map[string]bool{}, map[string]bool{}
+	var visit func(w *world)
+	visit = func(w *world) {
+		w.pairNamed()
+		slices.SortStableFunc(w.requests, func(a, b exchange) int { return a.owner - b.owner })
+		key := fmt.Sprint(*w)
+		if visited[key] {
+			return
+		}
+		visited[key] = true
+		nexts, over := w.matches(), true
+		for ue := range p {
+			if w.next[ue] < len(p[ue]) {
+				nexts, over = append(nexts, p.do(w, ue)...), false
+			}
+		}
+		if over {
+			ends[fmt.Sprint(w.seen)] = true
+		} else if len(nexts) == 0 {
+			stuck = true
+		}
+		for _, next := range nexts {
+			visit(next)
+		}
+	}
+	visit(&world{next: make([]int, n), flags: make([]int, n), cells: make([]int, n), locks: make([]int, n), seen: make([][]int, n)})
+	return ends, stuck
+}
+
+func takes(receive op, to int, send *exchange) bool {
+	return send.verb == isend && !send.done && send.who == to && (receive.who == anyone || receive.who == send.owner) &&
+		(receive.tag == send.tag || receive.tag == anyone && send.tag != untagged)
+}
+
+// offered returns the first send of from that fits, unless one of the first rivals requests would take it.
+func (w *world) offered(receive op, to, from, rivals int) *exchange {
+	i := slices.IndexFunc(w.requests, func(s exchange) bool { return s.owner == from && takes(receive, to, &s) })
+	if i < 0 || slices.ContainsFunc(w.requests[:rivals], func(r exchange) bool {
+		return r.verb == irecv && r.owner == to && !r.done && takes(r.op, to, &w.requests[i])
+	}) {
+		return nil
+	}
+	return &w.requests[i]
+}
+
+func (w *world) pair(i, from int) bool {
+	r, rivals := &w.requests[i], i
+	if r.tag == untagged && r.who != anyone {
+		rivals = 0 // it is served before any wildcard
+	}
+	send := w.offered(r.op, r.owner, from, rivals)
+	if send != nil {
+		send.done, r.done, r.value = true, true, send.value
+	}
+	return send != nil
+}
+
+func (w *world) pairNamed() {
+	for i, r := range w.requests {
+		if r.verb == irecv && !r.done && r.who != anyone {
+			w.pair(i, r.who)
+		}
+	}
+}
+
+func (w *world) matches() (nexts []*world) {
+	for i, r := range w.requests {
+		for from := 0; r.verb == irecv && !r.done && r.who == anyone && from < len(w.next); from++ {
+			if next := w.clone(); next.pair(i, from) {
+				nexts = append(nexts, next)
+			}
+		}
+	}
+	return nexts
+}
+
+func (w *world) open(ue int) (open []int) {
+	for i, r := range w.requests {
+		if r.owner == ue && !r.told {
+			open = append(open, i)
+		}
+	}
+	return open
+}
+
+// tell ends a request, if it is over.
+func (w *world) tell(i int) bool {
+	r := &w.requests[i]
+	if r.told = r.done; r.done {
+		w.see(r.owner, r.value)
+	}
+	return r.done
+}
+
+func truth(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// do returns the worlds that a UE's next operation can lead to.
+func (p program) do(before *world, ue int) []*world {
+	w, o, possible := before.clone(), p[ue][before.next[ue]], true
+	w.next[ue]++
+	switch o.verb {
+	case writeFlag:
+		w.flags[o.who] = o.value
+	case readFlag:
+		w.see(ue, w.flags[o.who])
+	case waitFlag, pollFlag:
+		possible = w.flags[ue] == 1
+	case add:
+		w.see(ue, w.counters[o.who])
+		w.counters[o.who]++
+	case load:
+		w.see(ue, w.counters[o.who])
+	case pollCounter:
+		possible = w.counters[o.who] >= o.value
+		w.see(ue, w.counters[o.who])
+	case lock:
+		possible, w.locks[o.who] = w.locks[o.who] == 0, 1
+	case unlock:
+		w.locks[o.who] = 0
+	case put:
+		w.cells[o.who] = o.value
+	case get:
+		w.see(ue, w.cells[o.who])
+	case barrier: // a program has one at most
+		for other := range p {
+			possible = possible && w.next[other] >= slices.Index(p[other], o)
+		}
+	case skip:
+		w.next[ue] += truth(len(w.seen[ue]) > 0 && w.seen[ue][len(w.seen[ue])-1] != 0)
+	default:
+		return w.message(ue, o)
+	}
+	return w.onlyIf(possible)
+}
+
+func (w *world) onlyIf(possible bool) []*world {
+	if possible {
+		return []*world{w}
+	}
+	return nil
+}
+
+func (w *world) message(ue int, o op) (nexts []*world) {
+	open, possible := w.open(ue), true
+	switch {
+	case o.verb == isend || o.verb == irecv:
+		w.requests = append(w.requests, exchange{op: o, owner: ue})
+	case o.verb >= probe:
+		for from := range w.next {
+			if next := w.clone(); w.offered(o, ue, from, len(w.requests)) != nil {
+				next.see(ue, from)
+				nexts = append(nexts, next)
+			}
+		}
+		if nexts != nil || o.verb == probeTag {
+			return nexts
+		}
+		w.see(ue, anyone)
+	case open == nil:
+	case o.verb == wait || o.verb == pollTest:
+		possible = w.tell(open[len(open)-1])
+	case o.verb == waitAll:
+		for _, i := range open {
+			possible = possible && w.tell(i)
+		}
+	case o.verb == waitAny:
+		for _, i := range open {
+			if next := w.clone(); next.tell(i) {
+				nexts = append(nexts, next)
+			}
+		}
+		return nexts
+	case o.verb == cancel:
+		r := &w.requests[open[len(open)-1]]
+		w.see(ue, truth(!r.done))
+		w.next[ue] += truth(r.done)
+		r.told, r.done = !r.done, true
+	case o.verb == test:
+		w.see(ue, truth(w.tell(open[len(open)-1])))
+	}
+	return w.onlyIf(possible)
+}

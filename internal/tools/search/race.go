@@ -1,0 +1,160 @@
+package search
+
+import (
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/gorcce/gorcce/internal/hw/choice"
+)
+
+// move is a step as it can be compared with those of other runs.
+type move struct {
+	choice.Step
+	polled []choice.Span // what else it reads, if it is Again
+}
+
+// touches reports whether m fails to commute with an access to a span.
+func (m *move) touches(span choice.Span, writes bool) bool {
+	return m.Overlaps(span) && (writes || m.Kind.Writes()) || writes && slices.ContainsFunc(m.polled, span.Overlaps)
+}
+
+// conflicts reports whether the order of two moves matters.
+func (m *move) conflicts(other *move) bool {
+	return m.Actor == other.Actor || m.touches(other.Span, other.Kind.Writes()) ||
+		m.Kind.Writes() && slices.ContainsFunc(other.polled, m.Overlaps)
+}
+
+// Take away a step e and all that comes after it, and the rest is still a run. A
+// rival of e is a move that could come next there, and that conflicts with e. So it
+// leads to a class in which e comes later, or never.
+
+// rest returns the moves after e that do not depend on it.
+func (h *History) rest(e *step) (moves []*move) {
+	for _, s := range h.steps[e.index+1:] {
+		if !e.precedes(s.clock) {
+			moves = append(moves, &s.move)
+		}
+	}
+	return moves
+}
+
+// rivals yields the rivals of e.
+func (h *History) rivals(e *step) iter.Seq[move] {
+	return func(yield func(move) bool) {
+		for actor, steps := range h.byActor {
+			var moves []move
+			next := sort.Search(len(steps), func(i int) bool { return e.precedes(steps[i].clock) })
+			switch a := choice.Actor(actor); {
+			case a.Matches():
+				moves = h.matches(e, a)
+			case next < len(steps) && !e.precedes(steps[next].before):
+				moves = h.outcomes(e, steps[next])
+			}
+			for _, m := range moves {
+				if m.conflicts(&e.move) && (m.Actor != e.Actor || m.Pick != e.Pick) && !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// matches returns what a matcher could do without e.
+func (h *History) matches(e *step, matcher choice.Actor) (moves []move) {
+	rank, ues := matcher.Rank(), len(h.boxes)
+	if e.Actor != matcher && !e.Overlaps(choice.Receives(rank, choice.Any)) {
+		return nil
+	}
+	for i, r := range openWithout(e, h.wildcards[rank]) {
+		waiting := h.boxOf(r.opened).without(e)
+		for from := range ues {
+			if waiting.first(r.opened, r, from) != nil {
+				moves = append(moves, move{Step: choice.Step{
+					Kind: choice.Match, Actor: matcher, Pick: int32(i*ues + from), Span: choice.Matched(rank, from, r.opened.InOrder),
+				}})
+			}
+		}
+	}
+	return moves
+}
+
+// outcomes returns what s could do, were it taken without e.
+func (h *History) outcomes(e, s *step) (moves []move) {
+	m := s.move
+	if m.Size = m.Place().Size; s == e && !s.Kind.Picks() || !m.conflicts(&e.move) || s.Again && !h.stale(e, s) {
+		return nil
+	}
+	offer := func(pick int) {
+		m.Pick = int32(pick)
+		moves = append(moves, m)
+	}
+	switch s.Kind {
+	case choice.Probe:
+		waiting := h.boxOf(s).without(e)
+		for from := range h.boxes {
+			if waiting.first(s, nil, from) != nil {
+				offer(from)
+			}
+		}
+	case choice.WaitAny:
+		for i, r := range s.candidates {
+			if r != nil && (r.opened == nil || r.paired != nil && !e.precedes(r.paired)) {
+				offer(i)
+			}
+		}
+	case choice.Lowest:
+		if m.Size = h.lowest(e, s); m.Size > 0 {
+			offer(0)
+		}
+	case choice.Await, choice.Lock:
+		if value, known := h.value(e, s); !known || s.Want.Met(value) {
+			m.Valued = known
+			offer(0)
+		}
+	default:
+		offer(0)
+	}
+	return moves
+}
+
+// stale reports whether, without e, something has changed that a polling loop has looked at.
+func (h *History) stale(e, s *step) bool {
+	return slices.ContainsFunc(s.looks, func(look *step) bool {
+		for _, t := range slices.Backward(h.areas[look.Area()]) {
+			if t.index <= look.index {
+				break
+			}
+			if t.Changes && t.Kind.Writes() && t.Actor != s.Actor && t.Overlaps(look.Place()) && !e.precedes(t.clock) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// value returns what s would find without e: what the first step that is taken away
+// has found. That is not known if it has written a whole line.
+func (h *History) value(e, s *step) (value int64, known bool) {
+	area := h.areas[s.Area()]
+	for _, t := range area[sort.Search(len(area), func(i int) bool { return area[i].index >= e.index }):] {
+		if t.Overlaps(s.Span) && e.precedes(t.clock) && (t == s || t.Kind.Writes()) {
+			return t.Old, t.Valued && t.Span == s.Span
+		}
+	}
+	return 0, false
+}
+
+// lowest returns how far a Lowest would read without e, or 0 if it would find nothing.
+func (h *History) lowest(e, s *step) (size int64) {
+	seen := map[int64]bool{}
+	for _, t := range slices.Backward(h.areas[s.Area()]) {
+		if t.Kind != choice.Write || !s.Place().Covers(t.Span) || e.precedes(t.clock) || seen[t.At] {
+			continue
+		}
+		if seen[t.At] = true; t.Sets && (size == 0 || t.End()-s.At < size) {
+			size = t.End() - s.At
+		}
+	}
+	return size
+}
