@@ -105,7 +105,7 @@ func predicate(ues []Doing, ranks []int) string {
 		return "exited"
 	case d.State == sched.Failed:
 		return "failed"
-	case d.Call == "":
+	case d.Call == "" && !d.Waits(): // an instrumented program may wait in a loop of its own
 		return "running its own code"
 	case !d.Waits():
 		return "polling"

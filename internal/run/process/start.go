@@ -19,9 +19,12 @@ func (r *run) command(null *os.File) child.Command {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == spec.EnvNUE || name == spec.EnvRank || name == spec.EnvCore || name == spec.EnvInstrument ||
-			name == inherit.EnvChip || name == inherit.EnvOriginals
+			name == spec.EnvSim || name == inherit.EnvChip || name == inherit.EnvOriginals
 	})
 	env = append(env, fmt.Sprintf("%s=%d", spec.EnvNUE, r.spec.UEs))
+	if r.spec.Sim {
+		env = append(env, spec.EnvSim+"=1")
+	}
 	if r.spec.Instrument {
 		env = append(env, spec.EnvInstrument+"=1")
 	}
