@@ -1,6 +1,7 @@
 package rcce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,11 @@ type Config struct {
 	Explore     int      // -explore; implies Sim
 	NonCoherent bool     // -noncoherent
 
+	Exhaustive   bool          // -exhaustive; implies Sim
+	MaxSchedules int           // -budget, as a number; 0 for no limit
+	MaxTime      time.Duration // -budget, as a time
+	Schedule     string        // -schedule; implies Sim
+
 	TraceFile  string // -trace
 	ReportFile string // -report
 }
@@ -59,6 +65,9 @@ type Result struct {
 	Findings []Finding
 	// Seed is the schedule that was run last: with Explore, the one that failed.
 	Seed uint64
+	// Schedules is how many Exhaustive has run, and Schedule is the one that failed.
+	Schedules int
+	Schedule  string
 }
 
 // Run runs app on every UE, as goroutines, and returns when all have ended.
@@ -73,6 +82,9 @@ func Run(ctx context.Context, config Config, app func(*UE) error) (Result, error
 	j, err := config.job(app)
 	if err != nil {
 		return Result{}, fmt.Errorf("%w: %w", fault.Config, err)
+	}
+	if config.Exhaustive {
+		return config.exhaust(ctx, j)
 	}
 	if config.Explore == 0 {
 		return conclude(j.Run(ctx))
@@ -104,7 +116,7 @@ func (c *Config) job(app func(*UE) error) (j job.Job, err error) {
 			return j, err
 		}
 	}
-	return j, j.Outputs.Check()
+	return j, cmp.Or(c.order(&j.Spec), j.Outputs.Check())
 }
 
 // conclude writes a run's files, and returns what Run does.
@@ -113,7 +125,7 @@ func conclude(r *job.Result) (Result, error) {
 	if r.Spec != nil {
 		result.Seed = r.Spec.Seed
 	}
-	if more := errors.Join(findingsError(r.Findings), r.Save()); more != nil {
+	if more := errors.Join(findingsError(r.Findings), choicesError(r), r.Save()); more != nil {
 		return result, errors.Join(r.Err, more)
 	}
 	return result, r.Err

@@ -35,11 +35,11 @@ type Searched struct {
 }
 
 // ErrUnfinished is the end of a search that has neither found a failure nor run every class.
-var ErrUnfinished error = unfinished{}
+const ErrUnfinished = unfinished("the search is unfinished")
 
-type unfinished struct{}
+type unfinished string
 
-func (unfinished) Error() string   { return "the search is unfinished" }
+func (u unfinished) Error() string { return string(u) }
 func (unfinished) ExitStatus() int { return launch.StatusUnfinished }
 
 // Exhaust runs the job with one schedule of each class, until one fails. After each
