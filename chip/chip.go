@@ -57,6 +57,8 @@ type Chip struct {
 	shared    *region.Extent
 	stamps    []timing.Time // under the virtual clock: when each pair of MPB bits last changed
 	spinners  spinners      // under -instrument
+	unseen    *unseen
+	attached  bool // another process has made it
 
 	sites     siteCache
 	orderings orderings
@@ -110,7 +112,7 @@ func Attach(file *os.File) (*Chip, error) {
 
 // assemble carves the chip's parts. Changing the order changes region.Version.
 func assemble(r *region.Region, s *spec.Spec, fresh bool) *Chip {
-	c := &Chip{spec: s, region: r}
+	c := &Chip{spec: s, region: r, attached: !fresh}
 	c.shared = &region.Carve[region.Extent](r, 1)[0]
 	c.texts = event.NewTexts(r)
 	c.board = sched.NewBoard(r, s, c.texts, fresh)
@@ -122,6 +124,7 @@ func assemble(r *region.Region, s *spec.Spec, fresh bool) *Chip {
 	if s.Sim {
 		c.stamps = region.Carve[timing.Time](r, s.UEs*c.stride*stampsPerByte)
 	}
+	c.unseen = &region.Carve[unseen](r, 1)[0]
 	if s.Instrument {
 		c.spinners = carveSpinners(r, s.UEs)
 	}

@@ -22,12 +22,15 @@ type clockState struct {
 	metered bool          // the program is running, and its host CPU time is to be charged
 	hostCPU time.Duration // the thread's CPU time when it started to
 
+	stopwatch stopwatch
+
 	members []int // of the core's voltage domain, once asked for
 	change  powerChange
 }
 
 // pauseProgram marks where the program's own code stops running.
 func (c *Core) pauseProgram() {
+	c.stopStopwatch()
 	if c.work != nil {
 		c.pauseWork()
 	}
@@ -45,6 +48,7 @@ func (c *Core) resumeProgram() {
 		runtime.LockOSThread() // the host counts CPU time by thread
 		c.clock.metered, c.clock.hostCPU = true, clock.ThreadCPU()
 	}
+	c.startStopwatch()
 }
 
 // chargeHost spends the CPU time since resumeProgram, as cycles of the starting
@@ -93,6 +97,7 @@ func (c *Core) spend(cycles int64) {
 	for left := cycles; left > 0; {
 		left = c.spendAtOneSpeed(left)
 	}
+	c.noteCompute(c.unit.Now() - start)
 	c.Emit(event.Event{Kind: event.Compute, Value: cycles, Size: int64(c.unit.Now() - start)})
 	c.unit.Sync(0)
 }

@@ -58,6 +58,7 @@ func (c *Chip) NewCore(rank int, hooks Hooks) *Core {
 func (c *Core) Begin() {
 	c.unit.Begin()
 	c.startWork()
+	c.windStopwatch()
 	if !c.sim {
 		c.Emit(event.Event{Kind: event.Start})
 	}
@@ -75,6 +76,7 @@ func (c *Core) Close() {
 			s.Closing()
 		}
 	}
+	c.reportStopwatch()
 	if c.work != nil {
 		c.reportLines()
 	}

@@ -48,6 +48,7 @@ func (c *Core) CPU() *cpu.Core {
 func (c *Core) Settle() error {
 	if !c.closed {
 		c.settle()
+		c.startStopwatch()
 	}
 	return c.stopped()
 }
@@ -61,6 +62,7 @@ func (c *Core) stopped() error {
 
 func (c *Core) settle() {
 	w, model := c.work, c.chip.model
+	c.stopStopwatch()
 	c.wakeSpinners()
 	slice := w.cpu.Take()
 	if slice.Transfers > 0 || slice.Cycles > model.InCycles(c.rank, slack) {

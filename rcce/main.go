@@ -10,6 +10,7 @@ import (
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/lib/unit"
 	"github.com/gorcce/gorcce/internal/run/launch"
 )
 
@@ -20,6 +21,8 @@ func Main(app func(*UE) error) {
 	var status int
 	guest, err := launch.Join()
 	switch {
+	case err == nil && guest.Chip.Spec().Instrument && unit.Meter == nil:
+		status = guest.Refuse("runs a program whose work cannot be seen: give rccerun its source, build it with rccerun -instrument -o, or run it with -sim")
 	case err == nil:
 		status = guest.Run(body(app))
 	case errors.Is(err, launch.ErrNoLauncher):

@@ -36,6 +36,16 @@ func parseScale(text string) (float64, error) {
 	return scale, nil
 }
 
+func (c *command) sayUncharged(r *job.Result) {
+	switch {
+	case r.Uncharged && r.Spec.Instrument:
+		say(c.stderr, "the virtual time leaves out most of the program's work, which -instrument does not see: it is in a library, "+
+			"or in a goroutine or thread of the program's own; declare it with Compute")
+	case r.Uncharged:
+		say(c.stderr, "the virtual time leaves out the program's own work, which took real time; to count it, use -instrument")
+	}
+}
+
 func (c *command) sayEnergy(r *job.Result) {
 	var total float64
 	for _, joules := range r.Energy {

@@ -20,6 +20,7 @@ func (c *command) conclude(r *job.Result) int {
 	c.sayErrors(r)
 	timed := r.Spec.Sim && r.Err == nil
 	if timed {
+		c.sayUncharged(r)
 		c.sayEnergy(r)
 	}
 	if r.Spec.Check {

@@ -28,6 +28,8 @@ type Result struct {
 	Timed  timing.Time
 	Marked bool
 	Energy []float64 // joules for each voltage domain, under the virtual clock
+	// Uncharged says that the virtual time leaves out work that the program has done.
+	Uncharged bool
 	// Later is the UEs that failed after the first, in a run that kept going.
 	Later []sched.Failure
 
@@ -49,7 +51,7 @@ func (r *Result) read(c *chip.Chip, ended error) {
 	r.Ran, r.Err, r.Elapsed = true, ended, board.Elapsed()
 	r.Timed, r.Marked = board.Timed()
 	if r.Spec.Sim {
-		r.Energy = c.Model().Energy(r.Elapsed)
+		r.Energy, r.Uncharged = c.Model().Energy(r.Elapsed), c.Uncharged()
 	}
 	// To stop a run fails all of its UEs, which is no news.
 	if first := r.Failure(); first != nil && board.Stopped() == sched.NotStopped {

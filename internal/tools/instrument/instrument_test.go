@@ -123,6 +123,34 @@ func TestInBothModes(t *testing.T) {
 	}
 }
 
+func TestWorkThatNobodyChargedIsNoticedOnce(t *testing.T) {
+	usesTools(t)
+	plain, probed, c := testkit.CompileGo(t, "./testdata/work"), testkit.InstrumentGo(t, "./testdata/work"), testkit.CompileC(t, "testdata/busy.c")
+	for _, test := range []struct {
+		args    []string
+		notices int
+	}{
+		{[]string{"-sim", plain, "hash"}, 1},
+		{[]string{"-sim", "-mode", "goroutine", plain, "hash"}, 1},
+		{[]string{"-sim", c}, 1},
+		{[]string{"-sim", "-mode", "goroutine", c}, 1},
+		{[]string{"-instrument", probed, "hash"}, 1},
+		{[]string{"-sim", plain, "hash", "40"}, 0},
+		{[]string{"-charge-host", "30", plain, "hash"}, 0},
+		{[]string{"-sim", plain, "chatter"}, 0},
+		{[]string{"-sim", plain, "nap"}, 0},
+		{[]string{"-instrument", probed, "litter"}, 0},
+	} {
+		got := testkit.Run(t, append([]string{"-nue", "2"}, test.args...)...).Expect(t, 0)
+		if strings.Count(got.Stderr, "-instrument") != test.notices {
+			t.Errorf("%v: want %d notices: %v", test.args, test.notices, got)
+		}
+	}
+	for _, mode := range []string{"process", "goroutine"} {
+		testkit.Run(t, "-nue", "3", "-instrument", "-mode", mode, plain, "nap").Expect(t, 2, "give rccerun its source")
+	}
+}
+
 func TestAUsersModuleIsBuiltWithItsPackages(t *testing.T) {
 	usesTools(t)
 	dir := filepath.Join(t.TempDir(), "a folder")

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"crypto/sha512"
 	"fmt"
 	"log"
 	"math"
@@ -25,7 +26,7 @@ func main() {
 	rcce.Main(func(ue *rcce.UE) error {
 		return map[string]func(*rcce.UE, int) error{
 			"product": product, "chase": chase, "steps": steps, "litter": litter, "clock": clock,
-			"spin": spin, "mutex": mutex, "helper": helper, "stencil": stencil, "sorting": sorting,
+			"spin": spin, "mutex": mutex, "helper": helper, "stencil": stencil, "sorting": sorting, "hash": hash, "chatter": chatter, "nap": nap,
 		}[os.Args[1]](ue, n)
 	})
 }
@@ -85,6 +86,28 @@ func sorting(_ *rcce.UE, n int) error {
 		counts[keys[i]%50000]++
 	}
 	slices.Sort(keys)
+	return nil
+}
+
+// hash works in a package that is not instrumented, and declares so many cycles for each byte.
+func hash(ue *rcce.UE, cycles int) error {
+	block := make([]byte, 1<<16)
+	for range 3000 {
+		sha512.Sum512(block)
+		ue.Compute(int64(cycles * len(block)))
+	}
+	return nil
+}
+
+func chatter(ue *rcce.UE, _ int) (err error) {
+	for i := 0; i < 20000 && err == nil; i++ {
+		err = ue.World().Barrier()
+	}
+	return err
+}
+
+func nap(*rcce.UE, int) error {
+	time.Sleep(100 * time.Millisecond)
 	return nil
 }
 

@@ -1,0 +1,90 @@
+package chip
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/host/clock"
+	"github.com/gorcce/gorcce/internal/hw/timing"
+)
+
+// The virtual clock stands still while a program works unseen. This file notices
+// that, so that nobody takes such a run's time for a prediction. It changes no time.
+
+// unseen is what the UEs' own code has taken, in nanoseconds.
+type unseen struct {
+	host    atomic.Int64 // of the host's CPU
+	charged atomic.Int64 // of that, as much as the virtual clock accounts for
+}
+
+// stopwatch times a UE's own code. The wall clock is cheap to read, and will do for
+// a short stretch. The CPU's is not, but tells work from sleep, or from a busy host.
+type stopwatch struct {
+	wanted, running bool
+	origin          time.Time
+	started         time.Duration // since origin, like read
+
+	read, cpu time.Duration // when the CPU's clock was last read, and what it said
+	short     int           // stretches since the last long one
+
+	host, charged time.Duration
+}
+
+// windStopwatch leaves out the runs of rcce.Run, where no launcher is there to tell the user.
+func (c *Core) windStopwatch() {
+	s := c.chip.spec
+	c.clock.stopwatch = stopwatch{wanted: c.sim && c.chip.attached && s.ChargeHost == 0 && s.Seed == 0, origin: time.Now()}
+}
+
+func (c *Core) startStopwatch() {
+	const alert, stale = 16, 5 * time.Millisecond
+	w := &c.clock.stopwatch
+	if !w.wanted || w.running || c.depth > 0 {
+		return
+	}
+	w.running, w.started = true, time.Since(w.origin)
+	if w.short < alert || w.started-w.read > stale {
+		w.read, w.cpu = w.started, clock.ProcessCPU()
+	}
+}
+
+func (c *Core) stopStopwatch() {
+	const (
+		glue  = 2 * time.Microsecond  // between two calls, which is no work
+		noise = 100 * time.Nanosecond // of interrupts, on average
+		long  = 50 * time.Microsecond
+	)
+	w := &c.clock.stopwatch
+	if !w.running {
+		return
+	}
+	took := time.Since(w.origin) - w.started
+	if w.running, w.short = false, w.short+1; took >= long {
+		w.short, took = 0, min(took, clock.ProcessCPU()-w.cpu-(w.started-w.read))
+	}
+	w.host += max(took-glue, 0) - noise
+}
+
+// noteCompute counts declared work. The host is far faster than the chip, so a
+// program that declares less than it takes here has left most of it out.
+func (c *Core) noteCompute(t timing.Time) {
+	c.clock.stopwatch.charged += time.Duration(t / timing.Nanosecond)
+}
+
+func (c *Core) reportStopwatch() {
+	const perCycle = 50 * time.Nanosecond // many times what the model takes over one
+	w := &c.clock.stopwatch
+	if c.work != nil {
+		for _, line := range c.work.cpu.Lines() {
+			w.charged += time.Duration(line.Cycles+line.Stalls) * perCycle
+		}
+	}
+	c.chip.unseen.host.Add(int64(w.host))
+	c.chip.unseen.charged.Add(int64(w.charged))
+}
+
+// Uncharged reports whether the UEs have spent real time on work that their virtual time leaves out.
+func (c *Chip) Uncharged() bool {
+	const startUp, perUE = 15 * time.Millisecond, time.Millisecond // as any program may take
+	return c.unseen.host.Load() > c.unseen.charged.Load()+int64(startUp+time.Duration(c.spec.UEs)*perUE)
+}
