@@ -85,7 +85,7 @@ func New(shared func(host uintptr) bool, forget func()) *Map {
 
 // OnStack reports whether p points into the UE's stack.
 func (m *Map) OnStack(p unsafe.Pointer) bool {
-	return m.stack.high-uintptr(p) <= m.stack.high-m.stack.low
+	return uintptr(p)-m.stack.low < m.stack.high-m.stack.low
 }
 
 // Of returns the core's address for p, unless it is in memory that UEs share. It

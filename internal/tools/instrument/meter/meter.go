@@ -138,14 +138,9 @@ func Here() *UE {
 	u := (*all)[space.Current()]
 	if u != nil {
 		latest.Store(u)
-	} else if len(*all) > 0 && !strangers.Load() {
-		strangers.Store(true)
 	}
 	return u
 }
-
-// strangers says that instrumented code has run beside the UEs, on another goroutine.
-var strangers atomic.Bool
 
 // knows reports whether u is a UE that has an account for a site. It lacks one only
 // if the program has started it while its packages were still being initialised.
