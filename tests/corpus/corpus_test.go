@@ -61,7 +61,7 @@ func marked(t *testing.T, path string) map[string]bug {
 
 // fails says whether the bug is an error, which fails the run.
 func (b bug) fails() bool {
-	return !slices.Contains([]string{"polling", "unwritten-read", "invalid-call"}, b.kind)
+	return !slices.Contains([]string{"polling", "unwritten-read", "invalid-call", "shared-variable"}, b.kind)
 }
 
 // expect checks that a finding has the bug's kind, and names its lines and no others.
@@ -160,8 +160,13 @@ func TestC(t *testing.T) {
 
 func runC(t *testing.T, status int, args ...string) []rcce.Finding {
 	t.Helper()
+	return findingsOf(t, status, append([]string{"-noncoherent"}, args...)...)
+}
+
+func findingsOf(t *testing.T, status int, args ...string) []rcce.Finding {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "findings.json")
-	testkit.Run(t, append([]string{"-nue", "2", "-noncoherent", "-findings", path}, args...)...).Expect(t, status)
+	testkit.Run(t, append([]string{"-nue", "2", "-findings", path}, args...)...).Expect(t, status)
 	var file check.File
 	data, err := os.ReadFile(path)
 	if err := errors.Join(err, json.Unmarshal(data, &file)); err != nil {
