@@ -88,11 +88,11 @@ func (h *Heap) AllocUpTo(size int) (*Block, error) {
 		return h.Alloc(size)
 	}
 	lines := (size-1)/chip.LineSize + 1
-	polite := h.arena
-	if polite.Floor() >= h.layout.Heap {
-		polite.Whole = alloc.Span{Offset: h.layout.Heap, Size: h.core.Spec().MPBSize - h.layout.Heap}
+	room := h.arena.Largest()
+	if h.Floor() >= h.layout.Heap {
+		room = h.arena.LargestAbove(h.layout.Heap)
 	}
-	for room := polite.Largest() / chip.LineSize; lines > max(room, 1); {
+	for lines > max(room/chip.LineSize, 1) {
 		lines = (lines + 1) / 2
 	}
 	return h.Alloc(lines * chip.LineSize)

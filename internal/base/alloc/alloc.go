@@ -3,72 +3,71 @@
 // makes RCCE's allocation symmetric.
 package alloc
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Span is a range of offsets.
 type Span struct{ Offset, Size int }
 
 func (s Span) end() int { return s.Offset + s.Size }
 
-// Arena records what is taken of a range. Free space is whatever lies between,
-// so freed neighbours merge by themselves.
+// Arena records what is taken of a range, and gives the first place that fits. A
+// call takes no longer for there being many blocks: see tree.go.
 type Arena struct {
-	Whole   Span
+	Whole   Span // it must not change once anything is taken
 	FromTop bool // take the highest place that fits, not the lowest
 
-	taken []Span // ascending
+	sizes map[int]int // of what is taken, by offset
+	root  node
 }
 
-// gap returns the free space just below taken[i], or above the last.
-func (a *Arena) gap(i int) Span {
-	low, high := a.Whole.Offset, a.Whole.end()
-	if i > 0 {
-		low = a.taken[i-1].end()
+func (a *Arena) tree() *node {
+	if len(a.sizes) == 0 {
+		a.root = leaf(a.Whole, true)
 	}
-	if i < len(a.taken) {
-		high = a.taken[i].Offset
-	}
-	return Span{low, high - low}
+	return &a.root
 }
 
 // Take returns the offset of size free bytes, if there are that many in a row.
-func (a *Arena) Take(size int) (offset int, ok bool) {
-	for i := range len(a.taken) + 1 {
-		if a.FromTop {
-			i = len(a.taken) - i
-		}
-		if gap := a.gap(i); gap.Size >= size {
-			offset = gap.Offset
-			if a.FromTop {
-				offset = gap.end() - size
-			}
-			a.taken = slices.Insert(a.taken, i, Span{offset, size})
-			return offset, true
-		}
+func (a *Arena) Take(size int) (offset int, ok bool) { return a.TakeAligned(size, 1) }
+
+// TakeAligned is Take for an offset that is a multiple of align.
+func (a *Arena) TakeAligned(size, align int) (offset int, ok bool) {
+	if size > a.Largest() {
+		return 0, false
 	}
-	return 0, false
+	if offset = a.tree().find(size, a.FromTop); offset%align != 0 {
+		if size+align-1 > a.Largest() {
+			return 0, false
+		}
+		offset = (a.tree().find(size+align-1, a.FromTop) + align - 1) / align * align
+	}
+	a.tree().mark(Span{offset, size}, false)
+	if a.sizes == nil {
+		a.sizes = map[int]int{}
+	}
+	a.sizes[offset] = size
+	return offset, true
 }
 
 // Give frees what Take returned at offset, and reports false if that is nothing.
 func (a *Arena) Give(offset int) bool {
-	i, found := slices.BinarySearchFunc(a.taken, offset, func(s Span, offset int) int { return cmp.Compare(s.Offset, offset) })
+	size, found := a.sizes[offset]
 	if found {
-		a.taken = slices.Delete(a.taken, i, i+1)
+		a.root.mark(Span{offset, size}, true)
+		delete(a.sizes, offset)
 	}
 	return found
 }
 
 // Largest returns the most that Take could give.
-func (a *Arena) Largest() int {
-	largest := 0
-	for i := range len(a.taken) + 1 {
-		largest = max(largest, a.gap(i).Size)
-	}
-	return largest
+func (a *Arena) Largest() int { return a.tree().longest }
+
+// LargestAbove is Largest for the offsets from floor up, which must not lie above Floor.
+func (a *Arena) LargestAbove(floor int) int {
+	below := Span{a.Whole.Offset, floor - a.Whole.Offset}
+	root := a.tree()
+	root.mark(below, false)
+	defer root.mark(below, true)
+	return root.longest
 }
 
 // Floor returns the lowest offset taken, or the end of the range.
-func (a *Arena) Floor() int { return a.gap(0).end() }
+func (a *Arena) Floor() int { return a.Whole.Offset + a.tree().head }

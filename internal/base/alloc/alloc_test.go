@@ -3,6 +3,7 @@ package alloc
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 )
 
@@ -58,5 +59,43 @@ func TestAgainstNaiveModel(t *testing.T) {
 				t.Fatalf("seed %d, step %d: floor %d, want %d", seed, step, arena.Floor(), floor)
 			}
 		}
+	}
+}
+
+func TestAlignmentLeavesNoGapThatItNeedNot(t *testing.T) {
+	arena := Arena{Whole: Span{0, 32}}
+	for _, c := range []struct{ size, align, want int }{{3, 1, 0}, {8, 8, 8}, {1, 1, 3}, {4, 4, 4}, {16, 16, 16}} {
+		if got, ok := arena.TakeAligned(c.size, c.align); !ok || got != c.want {
+			t.Fatalf("TakeAligned(%d, %d) = %d, %v; want %d", c.size, c.align, got, ok, c.want)
+		}
+	}
+}
+
+func TestLargestAboveTakesNothing(t *testing.T) {
+	arena := Arena{Whole: Span{10, 90}, FromTop: true}
+	arena.Take(20)
+	if above, all := arena.LargestAbove(30), arena.Largest(); above != 50 || all != 70 {
+		t.Errorf("the largest are %d above 30 and %d in all; want 50 and 70", above, all)
+	}
+}
+
+// BenchmarkBlocks makes blocks, frees every other one, and makes as many again that
+// fit none of the holes. Ten times the blocks should take ten times as long.
+func BenchmarkBlocks(b *testing.B) {
+	for _, blocks := range []int{10_000, 100_000} {
+		b.Run(strconv.Itoa(blocks), func(b *testing.B) {
+			for b.Loop() {
+				arena := Arena{Whole: Span{0, 64 << 20}}
+				for range blocks {
+					arena.Take(32)
+				}
+				for i := 0; i < blocks; i += 2 {
+					arena.Give(32 * i)
+				}
+				for range blocks {
+					arena.Take(64)
+				}
+			}
+		})
 	}
 }
