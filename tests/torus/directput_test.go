@@ -216,6 +216,9 @@ func TestBadPutsWriteNothing(t *testing.T) {
 			{func(d *descriptor) { d.Dest = 2 }, rcce.ErrRank, "no rank 2"},
 			{func(d *descriptor) { d.Routing = 2 }, rcce.ErrArgument, "Deterministic or Dynamic"},
 			{func(d *descriptor) { d.Hints = directput.Hint(torus.ZP, torus.ZM) }, rcce.ErrArgument, "both ways"},
+			{func(d *descriptor) { d.Channel = 4 }, rcce.ErrArgument, "the Channel is 4"},
+			{func(d *descriptor) { d.Zone = directput.Zones }, rcce.ErrArgument, "no Zone 4"},
+			{func(d *descriptor) { d.FIFOMap = directput.MapFIFOs(10) }, rcce.ErrArgument, "names no link"},
 			{func(d *descriptor) { d.Hints = directput.Hint(-1) }, rcce.ErrArgument, "no direction"},
 			{func(d *descriptor) { d.Payload, d.Dest, d.RecvOffset = n.target, ue.Rank(), 7 }, rcce.ErrOverlap, "own payload"},
 		} {

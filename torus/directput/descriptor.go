@@ -5,7 +5,6 @@ import (
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/lib/plain"
-	"github.com/gorcce/gorcce/torus"
 )
 
 // Descriptor describes a put. A FIFO takes a copy, so any field may be changed
@@ -20,32 +19,14 @@ type Descriptor struct {
 	RecvOffset int  // from that slot's base
 	Counter    Slot // where the receiver's table holds the counter
 
-	Routing Routing
-	Hints   Hints
-}
-
-// Routing says whether the parts of a message keep their order.
-type Routing int
-
-const (
-	// Deterministic routing lands the windows of a message first to last.
-	Deterministic Routing = iota
-	// Dynamic routing promises no order. Here the windows land last to first, so a
-	// program that takes a half-counted message for its first half goes wrong.
-	Dynamic
-)
-
-// Hints is the set of directions that a put should travel in. They are checked and
-// change nothing else, since the SCC's mesh has one route between two places.
-type Hints uint16
-
-// Hint returns the set of dirs. Combine sets with |.
-func Hint(dirs ...torus.Dir) Hints {
-	var h Hints
-	for _, d := range dirs {
-		h |= 1 << min(uint(d), 2*torus.MaxDims) // the bit after the last stands for any bad direction
-	}
-	return h
+	// How the packets travel: see routing.go. The zero values are a plain put.
+	Routing      Routing
+	Hints        Hints
+	Channel      Channel
+	StayOnBubble bool    // keep a Dynamic put on the deterministic channel
+	Zone         int     // from 0 to Zones-1: the order in which a Dynamic put may cross the dimensions
+	FIFOMap      FIFOMap // the links that the put may leave by
+	Paced        bool    // the put answers a paced remote get
 }
 
 // put is a descriptor that has been checked against both nodes' memory.
@@ -87,7 +68,6 @@ func (u *Unit) resolve(d *Descriptor, q chip.Queue) (put, error) {
 func (d *Descriptor) payload() []byte { return d.Payload.bytes[d.PayloadOffset:][:d.Length] }
 
 func (u *Unit) checkSender(d *Descriptor) error {
-	const plusBits = 0b01_0101_0101
 	if err := u.checkRegion(d.Payload); err != nil {
 		return err
 	}
@@ -98,14 +78,8 @@ func (u *Unit) checkSender(d *Descriptor) error {
 		return u.core.Errorf(fault.Source, "%d bytes at offset %d do not fit the payload's region of %d bytes", d.Length, d.PayloadOffset, d.Payload.Size())
 	case d.Dest < 0 || d.Dest >= u.grid.Size():
 		return u.core.Errorf(fault.ID, "the grid has no rank %d; its ranks run from 0 to %d", d.Dest, u.grid.Size()-1)
-	case d.Routing != Deterministic && d.Routing != Dynamic:
-		return u.core.Errorf(fault.Argument, "the Routing is %d; give Deterministic or Dynamic", d.Routing)
-	case d.Hints>>(2*torus.MaxDims) != 0:
-		return u.core.Errorf(fault.Argument, "a hint is no direction; they run from %v to %v", torus.TP, torus.SM)
-	case d.Hints&(d.Hints>>1)&plusBits != 0:
-		return u.core.Errorf(fault.Argument, "the hints point both ways along one dimension; give at most one for each")
 	}
-	return nil
+	return u.checkRouting(d)
 }
 
 // land moves size bytes of a put, from an offset in the message.

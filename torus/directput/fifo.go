@@ -2,6 +2,7 @@ package directput
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
@@ -10,6 +11,10 @@ import (
 
 // MaxFIFOs is how many injection FIFOs a unit can have. It is our choice.
 const MaxFIFOs = 64
+
+// SubgroupSize is how many FIFOs a subgroup has on Blue Gene/Q, and how many slots of
+// the base address table. Slot i of subgroup g is g*SubgroupSize + i.
+const SubgroupSize = 8
 
 // firstQueue keeps the FIFOs' queue numbers clear of GASPI's.
 const firstQueue = math.MaxUint8 + 1 - MaxFIFOs
@@ -33,19 +38,46 @@ type FIFO struct {
 	drained  Seq // up to here, the program has been told so
 }
 
-// NewFIFO returns a FIFO with places for capacity descriptors.
+// NewFIFO returns the first FIFO that is free, with places for capacity descriptors.
 func (u *Unit) NewFIFO(capacity int) (*FIFO, error) {
 	if err := u.enter("directput.NewFIFO"); err != nil {
 		return nil, err
 	}
 	defer u.core.Leave()
+	for id := range MaxFIFOs {
+		if !u.hasFIFO(id) {
+			return u.newFIFO(id, capacity)
+		}
+	}
+	return nil, u.core.Errorf(fault.Malloc, "a unit has at most %d FIFOs; reuse one", MaxFIFOs)
+}
+
+// NewFIFOIn is NewFIFO for one FIFO of a subgroup, which must be free.
+func (u *Unit) NewFIFOIn(subgroup, id, capacity int) (*FIFO, error) {
+	if err := u.enter("directput.NewFIFOIn"); err != nil {
+		return nil, err
+	}
+	defer u.core.Leave()
+	const subgroups = MaxFIFOs / SubgroupSize
+	switch {
+	case subgroup < 0 || subgroup >= subgroups || id < 0 || id >= SubgroupSize:
+		return nil, u.core.Errorf(fault.Argument, "there is no FIFO %d in subgroup %d; a unit has %d subgroups of %d, all counted from 0",
+			id, subgroup, subgroups, SubgroupSize)
+	case u.hasFIFO(subgroup*SubgroupSize + id):
+		return nil, u.core.Errorf(fault.Malloc, "FIFO %d of subgroup %d is taken; use another, or NewFIFO for any that is free", id, subgroup)
+	}
+	return u.newFIFO(subgroup*SubgroupSize+id, capacity)
+}
+
+func (u *Unit) hasFIFO(id int) bool {
+	return slices.ContainsFunc(u.fifos, func(f *FIFO) bool { return f.queue == chip.Queue(firstQueue+id) })
+}
+
+func (u *Unit) newFIFO(id, capacity int) (*FIFO, error) {
 	if capacity < 1 {
 		return nil, u.core.Errorf(fault.Argument, "the capacity is %d; a FIFO holds at least 1 descriptor", capacity)
 	}
-	if len(u.fifos) == MaxFIFOs {
-		return nil, u.core.Errorf(fault.Malloc, "a unit has at most %d FIFOs; reuse one", MaxFIFOs)
-	}
-	f := &FIFO{unit: u, queue: chip.Queue(firstQueue + len(u.fifos)), capacity: capacity}
+	f := &FIFO{unit: u, queue: chip.Queue(firstQueue + id), capacity: capacity}
 	u.fifos = append(u.fifos, f)
 	return f, nil
 }
@@ -83,7 +115,7 @@ func (f *FIFO) inject(call string, d *Descriptor, size int) (Seq, error) {
 			f.Room(), f.capacity, windows)
 	}
 	for i := range windows {
-		if d.Routing == Dynamic {
+		if d.overtakes() {
 			i = windows - 1 - i
 		}
 		u.land(&p, i*size, min(size, d.Length-i*size))

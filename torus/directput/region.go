@@ -2,7 +2,6 @@ package directput
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
@@ -16,6 +15,7 @@ type Region struct {
 	unit   *Unit
 	bytes  []byte       // nil once the region is freed
 	window *chip.Window // nil for private memory
+	index  int          // in the unit's list
 }
 
 // Alloc registers n zero elements of off-chip memory, and returns them with their
@@ -60,7 +60,7 @@ func Register[T any](u *Unit, buf []T) (*Region, error) {
 }
 
 func (u *Unit) register(bytes []byte, window *chip.Window) *Region {
-	r := &Region{unit: u, bytes: bytes, window: window}
+	r := &Region{unit: u, bytes: bytes, window: window, index: len(u.regions)}
 	u.regions = append(u.regions, r)
 	return r
 }
@@ -87,7 +87,9 @@ func (r *Region) Free() error {
 			u.publish(slot, occupant{})
 		}
 	}
-	u.regions = slices.DeleteFunc(u.regions, func(other *Region) bool { return other == r })
+	last := u.regions[len(u.regions)-1]
+	u.regions[r.index], last.index = last, r.index
+	u.regions = u.regions[:len(u.regions)-1]
 	return r.release()
 }
 
