@@ -114,10 +114,11 @@ func (t *tools) mpis(k task) []*contender {
 }
 
 func (t *tools) works() []work {
-	crowd := func(name, op string, bytes int, goroutineGoal, cGoal float64) work {
+	crowd := func(name, op string, bytes int, goroutineGoal, tenantGoal, cGoal float64) work {
 		k := task{48, op, bytes}
 		return work{"48 UEs: " + name, slices.Concat([]*contender{
 			t.gorcce(k, "goroutines", goroutineGoal, "msgbench", "-mode", "goroutine"),
+			t.gorcce(k, "C in one process", tenantGoal, "rcce", "-mode", "goroutine"),
 			t.gorcce(k, "C processes", cGoal, "rcce"),
 			t.gorcce(k, "Go processes", 0, "msgbench"),
 		}, t.mpis(k), []*contender{t.floor("*48 yields*", "yield", 48)})}
@@ -129,13 +130,17 @@ func (t *tools) works() []work {
 	flag := func() *contender { return t.floor("*bare flag*", "flag", 0) }
 
 	k := task{48, "barrier", 8}
-	start := append([]*contender{t.gorcce(k, "C processes", 10, "rcce")}, t.mpis(k)...)
+	start := append([]*contender{t.gorcce(k, "C processes", 10, "rcce"), t.gorcce(k, "C in one process", 0, "rcce", "-mode", "goroutine")}, t.mpis(k)...)
 	for _, c := range start {
 		c.clock = wholeRun
 	}
 
 	k = task{48, "ring", 32}
-	sim := []*contender{t.gorcce(k, "goroutines", 8, "msgbench", "-sim", "-mode", "goroutine"), t.gorcce(k, "Go processes", 1, "msgbench", "-sim")}
+	sim := []*contender{
+		t.gorcce(k, "goroutines", 8, "msgbench", "-sim", "-mode", "goroutine"),
+		t.gorcce(k, "C in one process", 5, "rcce", "-sim", "-mode", "goroutine"),
+		t.gorcce(k, "Go processes", 1, "msgbench", "-sim"),
+	}
 	if t.have[smpi] {
 		sim = append(sim, k.by(smpi, peer, "smpirun", "-np", "48", "-platform", "bench/c/smpi-platform.xml", "-hostfile", t.path("hosts"),
 			"--cfg=smpi/simulate-computation:no", "--log=root.thres:error", t.path("smpicc")))
@@ -145,10 +150,10 @@ func (t *tools) works() []work {
 	}
 
 	return []work{
-		crowd("barrier", "barrier", 8, 25, 3),
-		crowd("allreduce of 8 B", "allreduce", 8, 20, 2),
-		crowd("ring of 32 B", "ring", 32, 12, 1.5),
-		crowd("bcast of 8 KiB", "bcast", 8<<10, 10, 1.5),
+		crowd("barrier", "barrier", 8, 25, 20, 3),
+		crowd("allreduce of 8 B", "allreduce", 8, 20, 15, 2),
+		crowd("ring of 32 B", "ring", 32, 12, 7, 1.5),
+		crowd("bcast of 8 KiB", "bcast", 8<<10, 10, 8, 1.5),
 		pair("32 B, one way", "pingpong", 32, 1.5, flag()),
 		pair("4 KiB, one way", "pingpong", 4<<10, 2, t.floor("*copy*", "copy", 4<<10)),
 		pair("1 MiB, one way", "pingpong", 1<<20, 1, t.floor("*copy*", "copy", 1<<20)),
