@@ -38,7 +38,7 @@ func (c *Core) enterNested(call string) error {
 func (c *Core) observeEnter() {
 	c.pauseProgram()
 	if c.log != nil {
-		c.site = c.locate()
+		c.site, c.thread, c.inVain = c.locate(), c.chip.threads[c.rank].enter(), false
 		c.Emit(event.Event{Kind: event.Enter, Text: c.Intern(c.call)})
 	}
 	if c.sim {
@@ -58,7 +58,19 @@ func (c *Core) observeLeave() {
 		if c.guided != nil {
 			c.leaveGuided()
 		}
-		c.Emit(event.Event{Kind: event.Leave})
+		if c.log != nil {
+			c.reportLeave()
+		}
 		c.resumeProgram()
 	}
+}
+
+func (c *Core) reportLeave() {
+	leave := event.Event{Kind: event.Leave}
+	if c.inVain {
+		leave.Value = 1
+	}
+	c.emit(&leave)
+	c.chip.threads[c.rank].leave(c.thread)
+	c.thread = 0
 }

@@ -60,6 +60,7 @@ type Chip struct {
 	unseen    *unseen
 	attached  bool // another process has made it
 
+	threads   []threads // by rank, if anybody listens
 	sites     siteCache
 	orderings orderings
 }
@@ -129,7 +130,7 @@ func assemble(r *region.Region, s *spec.Spec, fresh bool) *Chip {
 		c.spinners = carveSpinners(r, s.UEs)
 	}
 	if s.Record {
-		c.log = event.NewLog(r)
+		c.log, c.threads = event.NewLog(r), make([]threads, s.UEs)
 	}
 	return c
 }

@@ -23,10 +23,12 @@ type Core struct {
 	debug    Debug
 
 	// The call that the program is in, or made last.
-	call  string
-	depth int
-	site  event.Text
-	wait  Wait
+	call   string
+	depth  int
+	site   event.Text
+	wait   Wait
+	thread uint8 // its number among the UE's open calls, in a recorded run
+	inVain bool  // it is a test that has found nothing
 
 	guided *guided // nil unless a schedule decides the run
 

@@ -25,10 +25,10 @@ func (c *Core) install(h Hooks) {
 	c.hooks, c.unit.BeforeHandoff = h, h.BeforeHandoff
 	if h.Asleep != nil {
 		c.unit.AroundSleep = func(sleep func()) {
-			call, depth, site, wait := c.call, c.depth, c.site, c.wait
+			call, depth, site, wait, thread := c.call, c.depth, c.site, c.wait, c.thread
 			c.depth, c.wait = 0, Wait{}
 			h.Asleep(sleep)
-			c.call, c.depth, c.site, c.wait = call, depth, site, wait
+			c.call, c.depth, c.site, c.wait, c.thread, c.inVain = call, depth, site, wait, thread, false
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (c *Core) emit(e *event.Event) {
 	if c.unit.Stopped() {
 		return // the UEs now unwind in no fixed order, which is no part of the run
 	}
-	e.UE, e.Time, e.Site = int32(c.rank), int64(c.unit.Now()), c.site
+	e.UE, e.Time, e.Site, e.Thread = int32(c.rank), int64(c.unit.Now()), c.site, c.thread
 	c.log.Append(e)
 }
 

@@ -136,6 +136,7 @@ func (c *Core) Poll() {
 // Yield ends a test that found nothing. It lets others run, and takes virtual
 // time, so that a polling loop cannot starve the UE that it waits for.
 func (c *Core) Yield() {
+	c.inVain = true
 	if c.guided != nil {
 		c.guided.yielded = true
 	}
