@@ -71,6 +71,7 @@ func (c *Core) Step(s *choice.Step, w *Wait, can func(*choice.Step) bool) error 
 	if c.log != nil && s.Kind != choice.Match && c.depth > 0 {
 		s.Call = c.Intern(c.call)
 	}
+	s.Time = int64(c.unit.Now())
 	g.Take(s, c.unit.Notify)
 	return nil
 }

@@ -98,9 +98,6 @@ func (j *Job) run(ctx context.Context, r *Result) (err error) {
 	if j.Quiet {
 		stage.Streams = Streams{Stdout: &r.Stdout, Stderr: &r.Stderr}
 	}
-	if j.Spec.Schedule != nil {
-		j.Tools = append([]Tool{j.follower}, j.Tools...)
-	}
 	var conclusions []Conclusion
 	for _, tool := range j.tools() {
 		consumer, conclusion := tool(r.Spec)

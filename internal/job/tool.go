@@ -2,6 +2,7 @@ package job
 
 import (
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 	"github.com/gorcce/gorcce/internal/tools/check"
@@ -21,6 +22,9 @@ func (j *Job) tools() (tools []Tool) {
 	if j.Spec.Check {
 		tools = append(tools, j.checker)
 	}
+	if j.Spec.Schedule != nil {
+		tools = append(tools, j.follower)
+	}
 	if j.Outputs.Wanted() {
 		tools = append(tools, j.recorder)
 	}
@@ -35,6 +39,23 @@ func (j *Job) checker(s *spec.Spec) (event.Consumer, Conclusion) {
 func (j *Job) recorder(s *spec.Spec) (event.Consumer, Conclusion) {
 	recorder := j.Outputs.Record(s)
 	return recorder, func(c *chip.Chip, r *Result) {
+		if r.history != nil {
+			r.noteSchedule(recorder, c.Texts())
+		}
 		r.Trace = recorder.Finish(&report.Ending{Command: j.Command, Elapsed: r.Elapsed, Err: r.Err, Findings: r.Findings, Model: c.Model()})
 	}
+}
+
+// noteSchedule tells a recorder which schedule a guided run has followed.
+func (r *Result) noteSchedule(recorder *report.Recorder, texts *event.Texts) {
+	const mostExplained = 100
+	whole := r.Spec.Schedule
+	if len(whole.Order) > 0 { // which has no text
+		whole = r.history.Pin(whole.Loops)
+	}
+	first := &choice.Schedule{Rules: whole.Rules[:min(len(whole.Rules), mostExplained)]}
+	recorder.Follows(whole.String(), r.history.Explain(first, texts))
+	r.history.Named(first, texts, func(s *choice.Step, words string) {
+		recorder.MarkStep(s.Actor.Rank(), s.Time, texts.String(s.Site), words)
+	})
 }

@@ -100,6 +100,7 @@ type Step struct {
 	Old   int64 // what the flag, lock or word held, if Valued
 	Envelope
 	Request int64 // the UE's number for it
+	Time    int64 // picoseconds on the UE's clock when it was taken
 
 	Actor      Actor
 	Pick       int32

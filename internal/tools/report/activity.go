@@ -63,7 +63,7 @@ func (r *Recorder) reach(u *activity, e *event.Event, cause write) {
 		r.endWait(u)
 		r.keep(u, record{op: opCause, peer: int64(cause.ue), size: max(u.now-cause.time, 0)})
 	}
-	if t.woken = e.Kind == event.WaitEnd; heldUp || t.moved || !t.woken && len(t.polled) == 0 {
+	if t.woken = e.Kind == event.WaitEnd; heldUp || !t.woken && (t.moved || len(t.polled) == 0) {
 		t.active = u.now
 	}
 }
@@ -115,6 +115,8 @@ func (r *Recorder) enter(u *activity, call int) {
 	r.keep(u, record{op: opEnter, call: int64(call)})
 	if slices.Contains(t.polled, call) {
 		r.beginWait(u, nobody, polledGoal)
+	} else {
+		t.active = u.now
 	}
 }
 

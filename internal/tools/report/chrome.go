@@ -33,7 +33,9 @@ type openCall struct {
 
 type messageKey struct {
 	from, to int32
-	number   int64 // doubled, plus one for the library's
+	number   int64
+	library  bool
+	mask     uint8
 }
 
 // writeChrome writes a JSON object. Viewers read its "traceEvents"; Read reads
@@ -51,6 +53,9 @@ func (t *Trace) writeChrome(w *bufio.Writer) error {
 	c.writeFlows()
 	for _, p := range t.Problems {
 		c.problem(&p)
+	}
+	if s := t.Schedule; s != nil {
+		c.problem(&Problem{Title: "Schedule " + s.Text, Text: strings.Join(s.Choices, "\n"), Marks: s.Marks})
 	}
 	fmt.Fprint(w, "\n],\n\"displayTimeUnit\":\"ns\",\n\"gorcce\":")
 	if err := json.NewEncoder(w).Encode(t); err != nil {
@@ -132,11 +137,7 @@ func (c *chromeWriter) take(r *record) error {
 }
 
 func keyOf(from, to int64, r *record) messageKey {
-	key := messageKey{int32(from), int32(to), 2 * r.addr}
-	if r.library {
-		key.number++
-	}
-	return key
+	return messageKey{int32(from), int32(to), r.addr, r.library, uint8(r.mask)}
 }
 
 // within moves an arrow's head back by a nanosecond. A message often arrives as
@@ -185,7 +186,7 @@ func (c *chromeWriter) end(name string, ue, time int64) end {
 }
 
 func (c *chromeWriter) arrow(r *record, tail, head end) {
-	c.arrows = append(c.arrows, arrow{tail: tail, head: head, bytes: r.size, library: r.library})
+	c.arrows = append(c.arrows, arrow{tail: tail, head: head, bytes: r.size, tag: r.value, tagged: r.mask == tagged, library: r.library})
 }
 
 func (c *chromeWriter) frequency(domain, time int64, mhz float64) {

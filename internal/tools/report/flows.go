@@ -18,9 +18,9 @@ import (
 
 // arrow is one message. Its times are nanoseconds, as a viewer's are.
 type arrow struct {
-	tail, head end
-	bytes      int64
-	library    bool
+	tail, head      end
+	bytes, tag      int64
+	tagged, library bool
 }
 
 type end struct {
@@ -70,7 +70,11 @@ func (c *chromeWriter) writeEnd(a *arrow, e *end, id int64) {
 	}
 	b := append(append(c.open(`"X"`, e.tid, 1000*e.time), category...), `,"dur":0,"name":"`...)
 	b = strconv.AppendInt(append(append(b, e.name...), " UE "...), other, 10)
-	c.emit(append(strconv.AppendInt(append(b, `","args":{"bytes":`...), a.bytes, 10), "}}"...))
+	b = strconv.AppendInt(append(b, `","args":{"bytes":`...), a.bytes, 10)
+	if a.tagged {
+		b = strconv.AppendInt(append(b, `,"tag":`...), a.tag, 10)
+	}
+	c.emit(append(b, "}}"...))
 	b = append(append(c.open(phase, e.tid, 1000*e.time), category...), `,"name":"message","id":`...)
 	c.emit(append(strconv.AppendInt(b, id, 10), '}'))
 }

@@ -17,6 +17,7 @@ type chromeEvent struct {
 	Ph, Cat, Name string
 	Tid, ID       int
 	Ts, Dur       float64
+	Args          struct{ Tag int }
 }
 
 func nanoseconds(micros float64) int64 { return int64(math.Round(1000 * micros)) }

@@ -55,6 +55,10 @@ type record struct {
 // is a message in itself, because the peer makes no call for it.
 const wholeMessage = 1
 
+// tagged is the mask of a send or a receive whose value is a tag. Such messages may
+// overtake each other, so their addr is the sender's own number for them.
+const tagged = 2
+
 // oneSided reports whether a record is a whole message, and which way that goes.
 func (r *record) oneSided() (from, to int64, ok bool) {
 	switch r.op {
@@ -64,6 +68,12 @@ func (r *record) oneSided() (from, to int64, ok bool) {
 		return r.peer, r.ue, r.mask == wholeMessage
 	}
 	return 0, 0, false
+}
+
+// isCollectiveData reports whether a record is where a collective's message is counted.
+func (r *record) isCollectiveData() bool {
+	_, _, whole := r.oneSided()
+	return r.library && r.size > 0 && (r.op == opSend || whole)
 }
 
 // A packed record takes about 8 bytes:

@@ -17,6 +17,7 @@ type Recorder struct {
 	tape    *tape      // nil if only the totals are wanted
 	traffic traffic
 	causes  causes
+	work    workTable
 	sites   siteTable
 
 	// Each process has its own numbers for texts, so many keys lead to one call.
@@ -54,7 +55,7 @@ func (r *Recorder) Consume(e *event.Event, texts *event.Texts) {
 	if e.Kind == event.Start {
 		u.now, r.trace.End = e.Time, max(r.trace.End, e.Time) // what came before is the host's time
 	}
-	r.turnTo(u, 0)
+	r.turnTo(u, int(e.Thread))
 	var cause write
 	if r.trace.Sim {
 		cause = r.causes.follow(e)
@@ -75,6 +76,8 @@ func (r *Recorder) Consume(e *event.Event, texts *event.Texts) {
 		}
 	case event.Algorithm:
 		r.noteAlgorithm(e, texts)
+	case event.LineCycles, event.LineMisses:
+		r.work.count(e, texts.String(e.Site), len(r.ues))
 	default:
 		r.step(u, e)
 	}
@@ -128,7 +131,15 @@ func (r *Recorder) step(u *activity, e *event.Event) {
 		op: stepOps[e.Kind], library: e.Library, ue: u.ue,
 		peer: int64(e.Peer), addr: e.Addr, size: e.Size, value: e.Value, mask: int64(e.Mask),
 	}
+	if (e.Kind == event.Send || e.Kind == event.Receive) && e.Queue == event.Tagged {
+		step.mask, step.addr, step.value = tagged, int64(e.Serial), int64(e.Count)
+	}
 	r.traffic.count(&step)
+	if t := u.thread(); t.inCall && step.isCollectiveData() {
+		call := &r.trace.Calls[t.call]
+		call.Collective.add(Traffic{1, step.size})
+		call.Longest = max(call.Longest, step.size)
+	}
 	r.keep(u, step)
 }
 
@@ -174,6 +185,7 @@ func (r *Recorder) Finish(end *Ending) *Trace {
 		r.advance(&r.ues[ue], t.End)
 	}
 	t.Pairs, t.Links = r.traffic.finish()
+	t.Tags, t.Work = r.traffic.heaviestTags(), r.work.finish(&r.sites)
 	t.Sites = r.sites.sites
 	if r.tape != nil {
 		t.Chunks, t.Gap = r.tape.finish()

@@ -106,9 +106,10 @@ func TestAWaitCountsWhetherOrNotTheUEBlocked(t *testing.T) {
 	begin, end := event.Event{Kind: event.WaitBegin, Time: 10, Peer: 1}, event.Event{Kind: event.WaitEnd, Time: 75}
 	rest := []event.Event{seen, {Kind: event.Leave, Time: 90}, {Kind: event.Exit, Time: 100}}
 	for name, start := range map[string][]event.Event{
-		"blocked":   {enter, begin, begin, write, end},
-		"woken":     {enter, begin, write, {Kind: event.WaitEnd, Time: 10}},
-		"ran ahead": {write, enter},
+		"blocked":        {enter, begin, begin, write, end},
+		"woken":          {enter, begin, write, {Kind: event.WaitEnd, Time: 10}},
+		"ran ahead":      {write, enter},
+		"has moved data": {enter, {Kind: event.Put, Time: 10, Size: 32}, begin, write, end},
 	} {
 		trace := record48(t, defaultLimits(), append(start, rest...))
 		if got, want := trace.UEs[0], (UETotals{Computing: 20, Transferring: 15, Waiting: 65}); got != want {

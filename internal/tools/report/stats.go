@@ -10,7 +10,7 @@ import (
 	"text/tabwriter"
 )
 
-// statsRows is how many calls, pairs and links the table names.
+// statsRows is how many calls, lines, pairs and the like the table names.
 const statsRows = 3
 
 // writeStats writes a table of the totals, of much the same length for any run.
@@ -21,8 +21,17 @@ func (t *Trace) writeStats(w io.Writer) error {
 		clock = "virtual"
 	}
 	fmt.Fprintf(&text, "statistics: %d UEs, %s of %s time\n", len(t.UEs), duration(float64(t.End)), clock)
-	for _, rows := range [][][]string{t.trafficRows(), t.timeRows(), t.callRows(), t.pairRows(), t.linkRows(), t.algorithmRows()} {
-		if len(rows) == 1 {
+	if s := t.Schedule; s != nil {
+		fmt.Fprintf(&text, "\n  schedule %s\n", strings.Join(append([]string{s.Text}, first(s.Choices)...), "\n    "))
+		if len(s.Choices) > statsRows {
+			text.WriteString("    and more\n")
+		}
+	}
+	for _, rows := range [][][]string{
+		t.trafficRows(), t.timeRows(), t.queueingRows(), t.workRows(), t.lineRows(), t.callRows(),
+		t.pairRows(), t.tagRows(), t.linkRows(), t.collectiveRows(), t.algorithmRows(),
+	} {
+		if len(rows) <= 1 {
 			continue
 		}
 		text.WriteByte('\n')
@@ -55,37 +64,76 @@ func (t *Trace) trafficRows() [][]string {
 	}
 }
 
+// spread adds up a figure that each UE has, and finds the first UE with the most.
+func (t *Trace) spread(of func(ue int) int64) (total float64, most int) {
+	for ue := range t.UEs {
+		if total += float64(of(ue)); of(ue) > of(most) {
+			most = ue
+		}
+	}
+	return total, most
+}
+
+func (t *Trace) timeRow(name string, of func(ue int) int64) []string {
+	whole, _ := t.spread(func(ue int) int64 { return t.UEs[ue].Computing + t.UEs[ue].Transferring + t.UEs[ue].Waiting })
+	total, most := t.spread(of)
+	return []string{name, percent(total, whole), duration(total / float64(len(t.UEs))), duration(float64(of(most))), fmt.Sprintf("UE %d", most)}
+}
+
 func (t *Trace) timeRows() [][]string {
-	var whole float64
-	for _, u := range t.UEs {
-		whole += float64(u.Computing) + float64(u.Transferring) + float64(u.Waiting)
-	}
-	row := func(name string, of func(UETotals) int64) []string {
-		var total float64
-		most := 0
-		for ue, u := range t.UEs {
-			total += float64(of(u))
-			if of(u) > of(t.UEs[most]) {
-				most = ue
-			}
-		}
-		return []string{
-			name, percent(total, whole), duration(total / float64(len(t.UEs))),
-			duration(float64(of(t.UEs[most]))), fmt.Sprintf("UE %d", most),
-		}
-	}
 	return [][]string{
 		{"time", "share", "mean", "most", "on"},
-		row("computing", func(u UETotals) int64 { return u.Computing }),
-		row("transferring", func(u UETotals) int64 { return u.Transferring }),
-		row("waiting", func(u UETotals) int64 { return u.Waiting }),
+		t.timeRow("computing", func(ue int) int64 { return t.UEs[ue].Computing }),
+		t.timeRow("transferring", func(ue int) int64 { return t.UEs[ue].Transferring }),
+		t.timeRow("waiting", func(ue int) int64 { return t.UEs[ue].Waiting }),
 	}
+}
+
+func (t *Trace) queueingRows() [][]string {
+	if t.Queueing == nil {
+		return nil
+	}
+	return [][]string{
+		{"of that, queueing", "share", "mean", "most", "on"},
+		t.timeRow("for an MPB", func(ue int) int64 { return t.Queueing[ue].MPB }),
+		t.timeRow("for memory", func(ue int) int64 { return t.Queueing[ue].Memory }),
+	}
+}
+
+func (t *Trace) workRows() [][]string {
+	if t.Work == nil {
+		return nil
+	}
+	row := func(name string, of func(Cost) int64) []string {
+		total, most := t.spread(func(ue int) int64 { return of(t.Work.UEs[ue]) })
+		return []string{name, fmt.Sprintf("%.0f", total/float64(len(t.UEs))), decimal(of(t.Work.UEs[most])), fmt.Sprintf("UE %d", most)}
+	}
+	return [][]string{
+		{"own work", "mean", "most", "on"},
+		row("cycles computing", func(c Cost) int64 { return c.Cycles }),
+		row("cycles stalled", func(c Cost) int64 { return c.Stalls }),
+		row("L1 misses", func(c Cost) int64 { return c.L1Misses }),
+		row("L2 misses", func(c Cost) int64 { return c.L2Misses }),
+	}
+}
+
+func (t *Trace) lineRows() [][]string {
+	if t.Work == nil {
+		return nil
+	}
+	rows := [][]string{{"costliest lines", "cycles", "stalled", "L1 misses", "L2 misses"}}
+	for _, l := range first(t.Work.Lines) {
+		rows = append(rows, []string{
+			cmp.Or(t.Sites[l.Site].String(), "unknown"), decimal(l.total()), percent(float64(l.Stalls), float64(l.total())), decimal(l.L1Misses), decimal(l.L2Misses),
+		})
+	}
+	return rows
 }
 
 func (t *Trace) callRows() [][]string {
 	calls := slices.SortedStableFunc(slices.Values(t.Calls), func(a, b Call) int { return cmp.Compare(b.Time, a.Time) })
 	rows := [][]string{{"costliest calls", "calls", "total", "waiting"}}
-	for _, c := range calls[:min(len(calls), statsRows)] {
+	for _, c := range first(calls) {
 		rows = append(rows, []string{
 			c.Name + " " + t.Sites[c.Site].String(), decimal(c.Count), duration(float64(c.Time)), percent(float64(c.Waiting), float64(c.Time)),
 		})
@@ -97,15 +145,33 @@ func (t *Trace) pairRows() [][]string {
 	pairs := slices.DeleteFunc(slices.Clone(t.Pairs), func(p Pair) bool { return p.data().Messages == 0 })
 	slices.SortStableFunc(pairs, func(a, b Pair) int { return cmp.Compare(b.data().Bytes, a.data().Bytes) })
 	rows := [][]string{{"heaviest pairs", "messages", "bytes"}}
-	for _, p := range pairs[:min(len(pairs), statsRows)] {
+	for _, p := range first(pairs) {
 		rows = append(rows, []string{fmt.Sprintf("UE %d -> UE %d", p.From, p.To), decimal(p.data().Messages), decimal(p.data().Bytes)})
+	}
+	return rows
+}
+
+func (t *Trace) tagRows() [][]string {
+	rows := [][]string{{"heaviest tags", "messages", "bytes"}}
+	for _, tag := range first(t.Tags) {
+		rows = append(rows, []string{fmt.Sprintf("tag %d", tag.Tag), decimal(tag.Messages), decimal(tag.Bytes)})
+	}
+	return rows
+}
+
+func (t *Trace) collectiveRows() [][]string {
+	calls := slices.DeleteFunc(slices.Clone(t.Calls), func(c Call) bool { return c.Collective.Messages == 0 })
+	slices.SortStableFunc(calls, func(a, b Call) int { return cmp.Compare(b.Collective.Bytes, a.Collective.Bytes) })
+	rows := [][]string{{"heaviest collectives", "messages", "bytes", "longest"}}
+	for _, c := range first(calls) {
+		rows = append(rows, []string{c.Name + " " + t.Sites[c.Site].String(), decimal(c.Collective.Messages), decimal(c.Collective.Bytes), decimal(c.Longest)})
 	}
 	return rows
 }
 
 func (t *Trace) linkRows() [][]string {
 	rows := [][]string{{"busiest links, by tile", "bytes"}}
-	for _, l := range t.Links[:min(len(t.Links), statsRows)] {
+	for _, l := range first(t.Links) {
 		from, to := t.Die.tile(l.From), t.Die.tile(l.To)
 		rows = append(rows, []string{fmt.Sprintf("(%d,%d) -> (%d,%d)", from.X, from.Y, to.X, to.Y), decimal(l.Bytes)})
 	}
@@ -125,6 +191,8 @@ func (t *Trace) algorithmRows() [][]string {
 	}
 	return rows
 }
+
+func first[T any](sorted []T) []T { return sorted[:min(len(sorted), statsRows)] }
 
 func decimal(n int64) string { return strconv.FormatInt(n, 10) }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/gorcce/gorcce/internal/hw/mesh"
 )
 
-// Version is that of the stored format: the JSON names in this file, and the
-// packing in record.go. Version 1 is read too: it has the older Layout, and lacks
+// Version is that of the stored format: the JSON names in this file and in work.go,
+// and the packing in record.go. Version 1 is read too: it has the older Layout, and lacks
 // whatever is marked to be omitted.
 const Version = 2
 
@@ -36,7 +36,11 @@ type Trace struct {
 	Calls  []Call     `json:"calls"`
 	Joules []float64  `json:"joules,omitempty"` // by power domain, under the virtual clock
 
+	Tags       []Tag       `json:"tags,omitempty"`     // heaviest first
+	Queueing   []Queueing  `json:"queueing,omitempty"` // by UE, if any has queued
+	Work       *Work       `json:"work,omitempty"`
 	Algorithms []Algorithm `json:"algorithms,omitempty"`
+	Schedule   *Schedule   `json:"schedule,omitempty"`
 	Goals      []string    `json:"goals,omitempty"` // each completes "waits for UE 3 ..."
 	Sites      []Site      `json:"sites"`
 	Problems   []Problem   `json:"problems"`
@@ -96,6 +100,26 @@ type UETotals struct {
 	Waiting      int64 `json:"waiting"`
 }
 
+// Queueing is how long a UE stood behind others, under the virtual clock. It is a
+// part of the time in its UETotals.
+type Queueing struct {
+	MPB    int64 `json:"mpb"`
+	Memory int64 `json:"memory"` // at a controller
+}
+
+// Schedule is the order that -schedule or -exhaustive gave the run.
+type Schedule struct {
+	Text    string   `json:"text"`    // as -schedule takes it
+	Choices []string `json:"choices"` // its rules, in words
+	Marks   []Mark   `json:"marks"`   // the steps that they name
+}
+
+// Tag is the messages that were sent with one tag.
+type Tag struct {
+	Tag int `json:"tag"`
+	Traffic
+}
+
 // Pair is what one UE sent to another.
 type Pair struct {
 	From       int     `json:"from"`
@@ -134,6 +158,9 @@ type Call struct {
 	Count   int64  `json:"count"`
 	Time    int64  `json:"time"`
 	Waiting int64  `json:"waiting"` // a part of Time
+
+	Collective Traffic `json:"collective,omitzero"` // what the library has sent for it
+	Longest    int64   `json:"longest,omitzero"`    // of those messages
 }
 
 // Site is a line of the program. The first site of a trace is the unknown one.
@@ -153,7 +180,7 @@ type Problem struct {
 	Cycle  []int  `json:"cycle"` // each UE waits for the next, and the last for the first
 }
 
-// Mark is one UE's part in a problem.
+// Mark is one UE's part in a problem or a schedule.
 type Mark struct {
 	UE    int    `json:"ue"`
 	Time  int64  `json:"time"`

@@ -37,6 +37,7 @@ func describeDie(s *spec.Spec) Die {
 type traffic struct {
 	die   *Die
 	pairs map[int64]*stream
+	tags  map[int64]*Tag
 	flows [][]int64 // bytes by source tile and target tile; routed only at the end
 }
 
@@ -47,11 +48,15 @@ type stream struct {
 }
 
 func newTraffic(d *Die) traffic {
-	return traffic{die: d, pairs: map[int64]*stream{}, flows: make([][]int64, d.Width*d.Height)}
+	return traffic{die: d, pairs: map[int64]*stream{}, tags: map[int64]*Tag{}, flows: make([][]int64, d.Width*d.Height)}
 }
 
 // count adds a step to the totals, and numbers it if it is an end of a message.
 func (t *traffic) count(r *record) {
+	if r.mask == tagged && (r.op == opSend || r.op == opReceive) {
+		t.countTagged(r)
+		return
+	}
 	kind := 0
 	if r.library {
 		kind = 1
@@ -88,6 +93,31 @@ func (t *traffic) count(r *record) {
 		from, to, _ := r.oneSided()
 		t.stream(from, to).add(r)
 	}
+}
+
+// maxTags bounds the memory for a program that gives each message a tag of its own.
+// Later tags count only among their pairs' messages.
+const maxTags = 10_000
+
+func (t *traffic) countTagged(r *record) {
+	if r.op != opSend {
+		return
+	}
+	t.stream(r.ue, r.peer).add(r)
+	if t.tags[r.value] == nil && len(t.tags) < maxTags {
+		t.tags[r.value] = &Tag{Tag: int(r.value)}
+	}
+	if tag := t.tags[r.value]; tag != nil {
+		tag.add(Traffic{1, r.size})
+	}
+}
+
+func (t *traffic) heaviestTags() (tags []Tag) {
+	for _, tag := range t.tags {
+		tags = append(tags, *tag)
+	}
+	slices.SortFunc(tags, func(a, b Tag) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Tag, b.Tag)) })
+	return tags
 }
 
 // isWholeMessage reports whether a step carries data or a signal to or from another

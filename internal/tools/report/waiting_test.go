@@ -78,6 +78,38 @@ var meetings = map[string]meeting{
 		return err
 	}),
 	"GASPI notification": notification(func(s gaspi.Segment) error { _, err := s.WaitSome(0, 1, gaspi.Block); return err }),
+	"GASPI notification, polled": notification(func(s gaspi.Segment) (err error) {
+		for err = gaspi.ErrTimeout; errors.Is(err, gaspi.ErrTimeout); {
+			_, err = s.WaitSome(0, 1, 0)
+		}
+		return err
+	}),
+	"request, polled": func(ue *rcce.UE, slow bool, late func()) error {
+		return turns(slow, late, func() error { return rcce.Send(ue, []int{1}, 1-ue.Rank()) }, func() (err error) {
+			request := must(rcce.Irecv(ue, []int{0}, 1-ue.Rank()))
+			for done := false; !done && err == nil; {
+				done, err = request.Test()
+			}
+			return err
+		})
+	},
+	"tag": func(ue *rcce.UE, slow bool, late func()) error {
+		return turns(slow, late, func() error { return rcce.SendTag(ue.World(), []int{1}, 1-ue.Rank(), 3) }, func() error {
+			_, err := ue.World().Probe(rcce.AnySource, 3)
+			_, _, received := rcce.RecvNew[int](ue.World(), rcce.AnySource, 3)
+			return errors.Join(err, received)
+		})
+	},
+	"counter": func(ue *rcce.UE, slow bool, late func()) error {
+		counter := ue.Counter(0)
+		return turns(slow, late, func() error { _, err := counter.Add(1); return err }, func() error {
+			for {
+				if value, err := counter.Load(); value > 0 || err != nil {
+					return err
+				}
+			}
+		})
+	},
 	"torus barrier": func(ue *rcce.UE, _ bool, late func()) error {
 		unit := must(directput.Init(ue, ring(ue)))
 		late()

@@ -73,6 +73,19 @@ func (h *History) Explain(schedule *choice.Schedule, texts *event.Texts) (lines 
 	return lines
 }
 
+// Named passes on each step that a schedule's rules name, once, with words for it.
+func (h *History) Named(schedule *choice.Schedule, texts *event.Texts, visit func(s *choice.Step, words string)) {
+	seen := map[*step]bool{nil: true}
+	for _, r := range schedule.Rules {
+		for _, s := range []*step{h.at(r.After), h.at(r.Step)} {
+			if !seen[s] {
+				seen[s] = true
+				visit(&s.Step, h.describe(s, texts))
+			}
+		}
+	}
+}
+
 func (h *History) at(m choice.Moment) *step {
 	if steps := h.byActor[m.Actor]; m.Nth > 0 && int(m.Nth) <= len(steps) {
 		return steps[m.Nth-1]

@@ -1,4 +1,4 @@
-// Deadlocks, failures and the checker's findings. The pictures mark one at a time.
+// Deadlocks, failures and the checker's findings, and the schedule that led to them. The pictures mark one at a time.
 
 import { markLetter, mostLetters } from "report/pen.js";
 import { byId, element, joined, link } from "report/text.js";
@@ -12,7 +12,7 @@ export const markWords = (mark) => `UE ${mark.ue} ${mark.label}`;
 
 function markList(run, problem) {
   const { marks, cycle } = problem, to = (mark, words) => link(problemThing(run, problem, mark), words);
-  if (marks.length <= mostLetters) return marks.map((mark, i) => element("p", "", element("b", "badge", markLetter(i)), to(mark, markWords(mark))));
+  if (marks.length <= mostLetters) return marks.map((mark, i) => element("p", "lettered", element("b", "badge", markLetter(i)), to(mark, markWords(mark))));
   // A UE's first mark is its wait. Any other is a step that led to it, such as the taking of a lock.
   const first = new Map(marks.toReversed().map((mark) => [mark.ue, mark])), waits = cycle.map((ue) => first.get(ue)).filter(Boolean);
   const others = marks.filter((mark) => first.get(mark.ue) === mark && !waits.includes(mark));
@@ -43,12 +43,17 @@ function problemThing(run, problem, mark = problem.marks[0]) {
 }
 
 export function addProblems(view) {
-  const { run } = view, { problems } = run.trace;
+  const { run } = view, { problems, schedule } = run.trace;
+  if (schedule) {
+    const choices = schedule.choices ?? [], remedy = choices.join("; ") || "The usual order, with no choice changed.";
+    const text = [`To replay this run, add -schedule '${schedule.text}'`, "", ...(choices.length ? ["The choices that matter:", ...choices] : [remedy])].join("\n");
+    problems.push({ title: "Schedule", text, remedy, marks: schedule.marks ?? [], cycle: [] });
+  }
   problems.forEach((problem, number) => {
     // The members of a cycle come first: the others only wait for them.
     const inCycle = new Set(problem.cycle);
     problem.marks.sort((a, b) => inCycle.has(b.ue) - inCycle.has(a.ue));
-    byId("problems").append(element("li", "", link({ ...problemThing(run, problem), key: `problem ${number}` }), " ", problem.remedy ?? ""));
+    byId("problems").append(element("li", "", link({ ...problemThing(run, problem), key: `problem ${number}` }), " ", problem.remedy ?? problem.text.split("\n")[0]));
   });
   byId("problems").hidden = problems.length === 0;
   if (problems.length > 0) view.choose(problemThing(run, problems[0]));

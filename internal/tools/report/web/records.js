@@ -8,6 +8,7 @@ const names = [
 export const Op = Object.freeze(Object.fromEntries(names.map((name, number) => [name, number])));
 
 export const wholeMessage = 1; // as the mask of a one-sided step
+export const tagged = 2; // as the mask of a send or a receive
 
 const libraryBit = 0x80;
 const moreBit = 0x80;

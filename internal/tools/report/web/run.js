@@ -2,7 +2,7 @@
 // calls, the messages, and the steps that touch each MPB. Times are picoseconds.
 
 import { libraryPart } from "report/flags.js";
-import { Op, unpack, wholeMessage } from "report/records.js";
+import { Op, tagged, unpack, wholeMessage } from "report/records.js";
 import { State, Track } from "report/track.js";
 
 // measures has the ways to weigh a pair of UEs. The trace leaves out what is zero.
@@ -10,7 +10,7 @@ const carried = (field) => (pair) => (pair.program?.[field] ?? 0) + (pair.collec
 export const measures = { bytes: carried("bytes"), messages: carried("messages"), signals: (pair) => pair.signals ?? 0 };
 
 export class Run {
-  // { id, from, to, bytes, signal, library, sent, leaves, lands, arrives, sendCall, receiveCall, copy }.
+  // { id, from, to, bytes, tag, signal, library, sent, leaves, lands, arrives, sendCall, receiveCall, copy }.
   // It is on its route from leaves to lands, and the receiver has it when it arrives. What
   // never happens is at Infinity. copy is the record that took it through an MPB.
   messages = [];
@@ -19,7 +19,7 @@ export class Run {
 
   constructor(trace) {
     // Go writes an empty list as null.
-    for (const list of ["command", "pairs", "links", "calls", "sites", "problems", "chunks", "joules", "goals", "algorithms"]) trace[list] ??= [];
+    for (const list of ["command", "pairs", "links", "calls", "sites", "problems", "chunks", "joules", "goals", "algorithms", "tags"]) trace[list] ??= [];
     for (const problem of trace.problems) for (const list of ["marks", "cycle"]) problem[list] ??= [];
     this.trace = trace;
     this.die = trace.die;
@@ -99,13 +99,14 @@ export class Run {
   }
 
   #pair(i, track) {
-    const { op, library, ue, time, peer, addr, size } = this.records;
+    const { op, library, ue, time, peer, addr, size, mask, value } = this.records;
     const [from, to] = op[i] === Op.send ? [ue[i], peer[i]] : [peer[i], ue[i]];
-    const key = ((addr[i] * 2 + (library[i] ? 1 : 0)) * this.size + from) * this.size + to;
+    const key = ((addr[i] * 3 + (library[i] ? 1 : mask[i])) * this.size + from) * this.size + to;
     if (op[i] === Op.send) {
       const signal = library[i] !== 0 && size[i] === 0;
       const message = this.#send(i, from, to, time[i], signal);
       message.sendCall = track.thread.open;
+      if (mask[i] === tagged) message.tag = value[i];
       track.signal = signal ? message : null;
       if (library[i] && !signal && this.trace.version === 1) track.unstaged.push(message);
       this.#unheard.set(key, message);
@@ -118,16 +119,26 @@ export class Run {
     message.receiveCall = track.thread.open;
     if (message.lands < Infinity) return;
     // A message lies in its sender's MPB until the receiver comes to get it.
-    const fetch = track.fetching.get(from);
+    const fetch = message.tag === null ? track.fetching.get(from) : this.#body(message, track);
     message.leaves = Math.max(message.sent, fetch?.began ?? track.times.at(-1));
     message.lands = time[i];
     message.copy = fetch?.copy ?? -1;
     track.fetching.delete(from);
   }
 
+  // body finds the first get of a tagged message's data, among the latest: its envelope may have come long before.
+  #body({ from, bytes, sent }, { steps }) {
+    const { op, peer, size, time } = this.records;
+    for (let at = steps.length - 1, left = bytes; left > 0 && time[steps[at]] >= sent; at--) {
+      const i = steps[at];
+      if (op[i] === Op.get && peer[i] === from && (left -= size[i]) <= 0) return { began: time[steps[at - 1]], copy: i };
+    }
+    return { began: time[steps.at(-1)], copy: -1 };
+  }
+
   #send(i, from, to, sent, signal) {
     const message = {
-      id: this.messages.length, from, to, bytes: this.records.size[i], signal, library: this.records.library[i] !== 0,
+      id: this.messages.length, from, to, bytes: this.records.size[i], tag: null, signal, library: this.records.library[i] !== 0,
       sent, leaves: Infinity, lands: Infinity, arrives: Infinity, sendCall: null, receiveCall: null, copy: -1,
     };
     this.messages.push(message);

@@ -1,8 +1,8 @@
 // Puts records into words, and lists them: the steps of a call, or the accesses to a block.
 
 import { programFlag } from "report/flags.js";
-import { Op } from "report/records.js";
-import { bytes, count, duration, element, tableRows } from "report/text.js";
+import { Op, tagged } from "report/records.js";
+import { bytes, count, duration, table } from "report/text.js";
 
 const mostSteps = 100;
 
@@ -12,7 +12,7 @@ function describe({ records, die, trace, library }, i) {
   const whose = r.peer === r.ue ? "its own" : `UE ${r.peer}’s`, size = bytes(r.size);
   const data = r.library && library.isHeader(r.addr) ? "the header" : size;
   const flag = r.library && r.addr < die.mpb.buffer ? `flag “${library.name(r.addr, r.mask)}”` : programFlag(r.addr, r.mask);
-  const message = r.library && r.size === 0 ? "a barrier signal" : `a message of ${size}`;
+  const message = r.library && r.size === 0 ? "a barrier signal" : `a message of ${size}${r.mask === tagged ? ` with tag ${r.value}` : ""}`;
   const memory = r.peer < 0 ? "shared memory" : `${whose} off-chip memory`;
   switch (r.op) {
     case Op.enter: return ["enter", trace.calls[records.call[i]].name];
@@ -48,5 +48,5 @@ export function stepTable(run, all, now, who = false) {
   const present = steps.findLastIndex(({ i }) => time[i] <= now), last = time[steps.at(-1)?.i], resolution = (last - time[steps[0]?.i]) / 500;
   const rows = steps.map(({ i, words }) => [duration(time[i], resolution || 1000, last), `${who ? `UE ${ue[i]}: ` : ""}${words.join(" ")}`]);
   if (all.length > mostSteps) rows.push(["", `These are the steps near the chosen moment, of about ${count(all.length)}.`]);
-  return element("table", "", ...tableRows(["#done at", "step"], rows, (i) => (i === present ? "present" : i > present ? "future" : "")));
+  return table(["#done at", "step"], rows, (i) => (i === present ? "present" : i > present ? "future" : ""));
 }

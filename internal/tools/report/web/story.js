@@ -3,7 +3,8 @@
 import { pathCosts } from "report/path.js";
 import { measures } from "report/run.js";
 import { byId, bytes, count, duration, largest, link, linkName, plural, sum } from "report/text.js";
-import { callThing, lineThing, linkThing, pairThing, ueThing } from "report/things.js";
+import { callThing, lineThing, linkThing, pairThing, ueThing, workThing } from "report/things.js";
+import { cyclesOf } from "report/work.js";
 
 const share = (part, whole) => `${Math.round((100 * part) / (whole || 1))}%`;
 const states = ["computing", "transferring", "waiting"];
@@ -19,8 +20,20 @@ function time({ trace: { ues, end } }) {
 
 function costliestLine(run) {
   const { calls, ues } = run.trace, call = largest(calls, (c) => c.time);
-  return call?.time > allTime(ues) / 100 && ["The costliest line is ", link(lineThing(run, calls.indexOf(call))),
+  return call?.time > allTime(ues) / 100 && ["The costliest call is ", link(lineThing(run, calls.indexOf(call))),
     `, with ${share(call.time, allTime(ues))} of all the time; ${share(call.waiting, call.time)} of that is waiting.`];
+}
+
+function ownWork(run) {
+  const { ues, lines: [line] } = run.trace.work ?? { lines: [] }, all = line && sum(ues, cyclesOf);
+  return line && [`Of the program’s own cycles, ${share(spent(ues, "stalls"), all)} are stalls for a cache or memory, and ${share(cyclesOf(line), all)} go to `,
+    link(workThing(run, line), run.siteName(line.site) || "unknown lines"), "."];
+}
+
+function queueing(run) {
+  const { queueing: queues = [], ues } = run.trace, place = largest(["mpb", "memory"], (where) => spent(queues, where)), worst = largest(queues, (queue) => queue[place]);
+  return spent(queues, place) > allTime(ues) / 50 && [`Queueing for ${place === "mpb" ? "an MPB" : "a memory controller"} takes ${share(spent(queues, place), allTime(ues))} of the time, and `,
+    link(ueThing(run, queues.indexOf(worst))), ` queues longest (${duration(worst[place])}).`];
 }
 
 function imbalance(run) {
@@ -49,7 +62,7 @@ function traffic(run) {
 
 function caveat({ trace: { sim, ues } }) {
   if (!sim) return ["These times are the host’s, and mostly show how it shared its CPUs: add -sim for the chip’s."];
-  return spent(ues, "computing") === 0 && ["The program’s own work was not charged, so only its calls take time."];
+  return spent(ues, "computing") === 0 && ["The program’s own work was not charged, so only its calls take time: add -instrument to see it."];
 }
 
 function dropped({ trace: { gap, events } }) {
@@ -63,6 +76,6 @@ export function addStory(run, path) {
   byId("command").textContent = command.join(" ");
   byId("setting").textContent = `${plural(ues.length, "UE")} · ${die.width} × ${die.height} tiles · ${clock}${seed === "0" ? "" : ` · seed ${seed}`}`;
   byId("dropped").hidden = !gap;
-  const sentences = [time, costliestLine, imbalance, longestWait, criticalWork, traffic, caveat, dropped].map((say) => say(run, path));
+  const sentences = [time, ownWork, costliestLine, queueing, imbalance, longestWait, criticalWork, traffic, caveat, dropped].map((say) => say(run, path));
   byId("story").append(...sentences.filter(Boolean).flatMap((sentence) => [...sentence, " "]));
 }

@@ -31,6 +31,10 @@ export function link(thing, text = thing.title) {
   return button;
 }
 
+// bar shows some amounts end to end, as shares of the most. Each is [className, amount].
+export const bar = (most, ...amounts) => element("span", "bar", ...amounts.map(([name, amount]) =>
+  Object.assign(element("i", name), { style: `width: ${(100 * amount) / (most || 1)}%` })));
+
 // joined puts a separator between items, which may be elements.
 export const joined = (items, separator) => items.flatMap((item) => [separator, item]).slice(1);
 
@@ -39,12 +43,13 @@ export const terms = (entries) => element("dl", "", ...entries.filter(Boolean).f
   [element("dt", "", term), element("dd", "", ...definition)]));
 
 // tableRows returns a table's head and body. A heading that starts with # is over numbers.
-export function tableRows(headings, rows, classOf = () => "") {
+function tableRows(headings, rows, classOf = () => "") {
   const cells = (tag, texts) => texts.map((text, i) => element(tag, headings[i][0] === "#" ? "number" : "", text));
   const head = element("tr", "", ...cells("th", headings.map((heading) => heading.replace("#", ""))));
   return [element("thead", "", head), element("tbody", "", ...rows.map((row, i) => element("tr", classOf(i), ...cells("td", row))))];
 }
 
+export const table = (...contents) => element("table", "", ...tableRows(...contents));
 export const fillTable = (id, headings, rows, about) => show(byId(id), tableRows(headings, rows.length ? rows : [["none"]]), about);
 
 const grouping = new Intl.NumberFormat("en");

@@ -3,8 +3,9 @@
 
 import { measures } from "report/run.js";
 import { stepTable } from "report/steps.js";
-import { bytes, count, duration, element, energy, joined, largest, link, linkName, percent, plural, sum, terms, tileName } from "report/text.js";
+import { bar, bytes, count, duration, element, energy, joined, largest, link, linkName, percent, plural, sum, table, terms, tileName } from "report/text.js";
 import { stateNames } from "report/track.js";
+import { costFacts, cyclesOf, queueingFacts } from "report/work.js";
 
 // A thing is a key and a title until it is opened, which may take a pass over the run.
 export const thing = (key, title, details) => ({ key, title, details });
@@ -25,7 +26,7 @@ export const open = (closed) => ({
   ...closed.details(), // also columns(time), which returns up to three lists of elements
 });
 
-const mostNamed = 8;
+const mostNamed = 8, mostRanked = 48;
 const distinct = (items) => [...new Set(items)];
 const totalStates = stateNames.slice(0, 3);
 const moment = (time, length) => duration(time, Math.max(length / 100, 1000));
@@ -58,6 +59,18 @@ function routeFact(run, pair) {
   return hops.length ? ["route", `${plural(hops.length, "hop")}: ${tiles[0]} `, ...joined(hops, " ")] : ["route", `within tile ${tiles[0]}`];
 }
 
+// linesOf lists the lines that send and receive some messages.
+const linesOf = (run, messages) => terms([["sent in", "sendCall"], ["received in", "receiveCall"]]
+  .map(([term, end]) => [term, ...some(distinct(messages.filter((m) => m[end]).map((m) => m[end].kind)).map((kind) => link(lineThing(run, kind))))]).filter((entry) => entry[1]));
+
+const ranked = (run, weight) => [...run.tracks.keys()].filter(weight).sort((a, b) => weight(b) - weight(a));
+
+// byUE returns a column that compares the UEs' parts in something, the largest first.
+function byUE(run, headings, weight, color, cells) {
+  const ues = ranked(run, weight), rows = ues.slice(0, mostRanked).map((ue) => [link(ueThing(run, ue)), bar(weight(ues[0]), [color, weight(ue)]), ...cells(ue)]);
+  return rows.length ? [table([ues.length > mostRanked ? `the first ${mostRanked} of ${count(ues.length)}` : "by UE", "", ...headings], rows)] : [];
+}
+
 const shares = (ues) => totalStates.map((state) =>
   [state, `${percent(sum(ues, (ue) => ue[state]), sum(totalStates, (other) => sum(ues, (ue) => ue[other])))}, ${duration(sum(ues, (ue) => ue[state]) / ues.length)}${ues.length > 1 ? " a UE" : ""}`]);
 
@@ -67,18 +80,16 @@ const keys = [
 ];
 
 export const wholeRun = (run) => thing("run", "The whole run", () => {
-  const { sim, end, pairs, ues, joules, algorithms } = run.trace;
+  const { sim, end, pairs, ues, joules } = run.trace;
   const figures = [
     [sim ? "virtual time" : "real time", duration(end)], ...shares(ues),
     ["messages", count(sum(pairs, measures.messages))], ["bytes", count(sum(pairs, measures.bytes))], ["barrier signals", count(sum(pairs, measures.signals))],
     joules.length > 0 && ["energy", energy(sum(joules, Number))],
   ];
-  const used = distinct(algorithms.map((a) => a.collective)).map((collective) =>
-    [collective, distinct(algorithms.filter((a) => a.collective === collective).map((a) => a.name)).join(", ")]);
   const advice = "Click anything to choose it: a UE, call, message, link, pair or block. Every picture then shows it, and its facts come here. " +
     "Double-click a call or an arrow to zoom to it. Drag to pan, and hold Ctrl to zoom with the wheel.";
   return {
-    columns: () => [[terms(figures)], [terms(used), element("p", "quiet", advice)],
+    columns: () => [[terms(figures)], [element("p", "quiet", advice)],
       [terms(keys.map(([names, action]) => [element("span", "", ...joined(names.split(" ").map((name) => element("kbd", "", name)), " ")), action]))]],
   };
 });
@@ -90,7 +101,11 @@ export const ueThing = (run, ue) => thing(`ue ${ue}`, `UE ${ue}`, () => {
     return pairs.length > 0 && [verb, carries(pairs), `, ${other} `, ...some(pairs.map((pair) => link(pairThing(run, pair), `UE ${pair[other]}`)))];
   };
   const place = `core ${die.cores[ue]}, tile ${tileName(die, run.tileOf(ue))}, `, flows = [traffic("sends", "from", "to"), traffic("receives", "to", "from")];
-  const facts = terms([["place", place, link(domainThing(run, [domain]))], ...shares([trace.ues[ue]]), ...flows]);
+  const lines = (trace.work?.lines ?? []).filter((line) => line.byUE[ue] > 0).sort((a, b) => b.byUE[ue] - a.byUE[ue]).slice(0, 3);
+  const facts = terms([
+    ["place", place, link(domainThing(run, [domain]))], ...shares([trace.ues[ue]]), ...queueingFacts(trace.queueing?.[ue]), ...flows, ...costFacts(trace.work?.ues[ue]),
+    lines.length > 0 && ["works in", ...joined(lines.map((line) => link(workThing(run, line), `${run.siteName(line.site)} (${percent(line.byUE[ue], cyclesOf(trace.work.ues[ue]))})`)), ", ")],
+  ]);
   return {
     ues: [ue],
     hasMessage: (m) => m.from === ue || m.to === ue,
@@ -106,7 +121,7 @@ export const callThing = (run, call) => thing(`call ${call.ue} ${call.index}`, `
   const hasMessage = (m) => m.sendCall === call || m.receiveCall === call, messages = run.messages.filter(hasMessage);
   const length = call.end - call.begin, line = lineThing(run, call.kind), totals = run.trace.calls[call.kind];
   const traffic = (verb, own, other) => {
-    const links = messages.filter((m) => m[own] === call.ue).map((m) => link(messageThing(run, m), `${m.signal ? "a signal" : bytes(m.bytes)} ${other} UE ${m[other]}`));
+    const links = messages.filter((m) => m[own] === call.ue).map((m) => link(messageThing(run, m), `${m.signal ? "a signal" : bytes(m.bytes)}${m.tag === null ? "" : ` with tag ${m.tag}`} ${other} UE ${m[other]}`));
     return links.length > 0 && [verb, ...some(links)];
   };
   const facts = terms([
@@ -124,10 +139,10 @@ export const callThing = (run, call) => thing(`call ${call.ue} ${call.index}`, `
 
 export const messageThing = (run, m) => thing(`message ${m.id}`, `${m.signal ? "Barrier signal" : `Message of ${bytes(m.bytes)}`} from UE ${m.from} to UE ${m.to}`, () => {
   const arrived = m.arrives < Infinity, end = Math.min(m.arrives, run.end), block = run.block(m.copy), calls = [m.sendCall, m.receiveCall].filter(Boolean);
-  const pair = pairThing(run, m), idle = (ue, why) => [element("h3", "", `UE ${ue} ${why}`)];
+  const pair = pairThing(run, m), tag = m.tag !== null && tagThing(run, m.tag), idle = (ue, why) => [element("h3", "", `UE ${ue} ${why}`)];
   const facts = terms([
     ["ends", link(ueThing(run, m.from)), " to ", link(ueThing(run, m.to)), "; ", link(pair, "all of this pair")],
-    ["size", plural(m.bytes, "byte"), m.library && !m.signal ? ", for a collective" : ""],
+    ["size", plural(m.bytes, "byte"), m.library && !m.signal ? ", for a collective" : "", ...(tag ? [", with ", link(tag, `tag ${m.tag}`)] : [])],
     routeFact(run, m),
     block && ["through", link(blockThing(run, block))],
     ["sent", moment(m.sent, end - m.sent)],
@@ -139,7 +154,7 @@ export const messageThing = (run, m) => thing(`message ${m.id}`, `${m.signal ? "
   ];
   return {
     message: m, ues: distinct([m.from, m.to]), pairs: [m], block, hasMessage: (other) => other === m, hasCall: (c) => calls.includes(c), span: [m.sent, end],
-    related: [pair, ...linksOf(run, m), ...calls.map((c) => lineThing(run, c.kind))].map((other) => other.key),
+    related: [pair, tag, ...linksOf(run, m), ...calls.map((c) => lineThing(run, c.kind))].map((other) => other.key),
     columns: () => [[facts], ...ends],
   };
 });
@@ -153,20 +168,43 @@ export const lineThing = (run, kind) => thing(`line ${kind}`, run.callName(kind)
     ["calls", `${count(totals.count)}, on ${plural(ues.length, "UE")}`],
     ["time", `${duration(totals.time)} in all, ${duration(totals.time / (totals.count || 1))} on average`],
     ["waiting", percent(totals.waiting, totals.time)],
+    totals.collective && ["moves", `${carries([totals])}, the largest of ${bytes(totals.longest)}`],
     longest && ["longest", link(callThing(run, longest), `${duration(longest.end - longest.begin)} on UE ${longest.ue}`)],
   ]);
-  return { ues, pairs: run.messages.filter(hasMessage), hasCall, hasMessage, columns: () => [[facts], source(run, totals.site, run.callName(kind))] };
+  const messages = run.messages.filter(hasMessage), sent = Array(run.size).fill(0), received = [...sent];
+  for (const m of messages) {
+    if (hasCall(m.sendCall)) sent[m.from] += m.bytes;
+    if (hasCall(m.receiveCall)) received[m.to] += m.bytes;
+  }
+  const parts = byUE(run, ["#sends", "#receives"], (ue) => sent[ue] + received[ue], "transferring", (ue) => [bytes(sent[ue]), bytes(received[ue])]);
+  return { ues, pairs: messages, hasCall, hasMessage, columns: () => [[facts], source(run, totals.site, run.callName(kind)), parts] };
+});
+
+// A line of work is what the processor has done for one line of the program.
+export const workThing = (run, line) => thing(`work ${line.site}`, `The work of ${run.siteName(line.site) || "unknown lines"}`, () => {
+  const facts = terms([["share", `${percent(cyclesOf(line), sum(run.trace.work.ues, cyclesOf))} of the program’s own cycles`], ...costFacts(line)]);
+  const parts = byUE(run, ["#cycles"], (ue) => line.byUE[ue], "computing", (ue) => [count(line.byUE[ue])]);
+  return { ues: ranked(run, (ue) => line.byUE[ue]), columns: () => [[facts], source(run, line.site, run.siteName(line.site)), parts] };
+});
+
+export const tagThing = (run, tag) => thing(`tag ${tag}`, `Messages with tag ${tag}`, () => {
+  const hasMessage = (m) => m.tag === tag, messages = run.messages.filter(hasMessage), lost = messages.filter((m) => m.arrives === Infinity);
+  const totals = run.trace.tags.find((other) => other.tag === tag) ?? { messages: messages.length, bytes: sum(messages, (m) => m.bytes) };
+  const calls = new Set(messages.flatMap((m) => [m.sendCall, m.receiveCall])), pairs = [...new Map(messages.map((m) => [m.from * run.size + m.to, m])).values()];
+  const facts = terms([
+    ["data", carries([{ program: totals }])], ["pairs", ...some(pairs.map((pair) => link(pairThing(run, pair))))],
+    lost.length > 0 && ["never received", ...some(lost.map((m) => link(messageThing(run, m))))],
+  ]);
+  return { ues: distinct(pairs.flatMap((m) => [m.from, m.to])), pairs, hasMessage, hasCall: (c) => calls.has(c), columns: () => [[facts], [linesOf(run, messages)]] };
 });
 
 export const pairThing = (run, { from, to }) => thing(`pair ${from} ${to}`, `UE ${from} → UE ${to}`, () => {
   const hasMessage = (m) => m.from === from && m.to === to, pairs = run.trace.pairs.filter(hasMessage), messages = run.messages.filter(hasMessage);
-  const lines = (end) => some(distinct(messages.filter((m) => m[end]).map((m) => m[end].kind)).map((kind) => link(lineThing(run, kind))));
   const facts = terms([
     ["ends", link(ueThing(run, from)), " to ", link(ueThing(run, to))], ["data", carries(pairs)],
     ["share", `${percent(sum(pairs, measures.bytes), sum(run.trace.pairs, measures.bytes))} of all bytes`], ["signals", count(sum(pairs, measures.signals))], routeFact(run, { from, to }),
   ]);
-  const calls = terms([["sent in", ...lines("sendCall")], ["received in", ...lines("receiveCall")]].filter((entry) => entry[1]));
-  return { ues: distinct([from, to]), pairs, hasMessage, related: linksOf(run, { from, to }).map((hop) => hop.key), columns: () => [[facts], [calls]] };
+  return { ues: distinct([from, to]), pairs, hasMessage, related: linksOf(run, { from, to }).map((hop) => hop.key), columns: () => [[facts], [linesOf(run, messages)]] };
 });
 
 export const linkThing = (run, { from, to }) => thing(`link ${from} ${to}`, `Link ${linkName(run.die, { from, to })}`, () => {

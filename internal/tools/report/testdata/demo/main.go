@@ -13,7 +13,7 @@ import (
 func main() {
 	rcce.Main(map[string]func(*rcce.UE) error{
 		"relay": relay, "late": late, "deadlock": deadlock, "fail": fail, "race": race, "forever": forever, "power": power, "sum": sum,
-		"locks": locks,
+		"locks": locks, "tags": tags, "work": work, "order": order, "crowd": crowd,
 	}[os.Args[1]])
 }
 
@@ -95,4 +95,53 @@ func locks(ue *rcce.UE) error {
 		return err
 	}
 	return ue.Lock((ue.Rank() + 1) % ue.Size())
+}
+
+// tags has UE 0 take UE 1's two messages in the other order, and then gather uneven parts.
+func tags(ue *rcce.UE) (err error) {
+	world := ue.World()
+	switch ue.Rank() {
+	case 0:
+		_, _, second := rcce.RecvNew[byte](world, 1, 9)
+		ue.Compute(20000)
+		_, _, first := rcce.RecvNew[byte](world, rcce.AnySource, 7)
+		err = errors.Join(first, second)
+	case 1:
+		request, posted := rcce.IsendTag(world, make([]byte, 700), 0, 7)
+		err = errors.Join(posted, rcce.SendTag(world, make([]byte, 90), 0, 9), request.Wait())
+	}
+	_, gathered := rcce.Gatherv(world, make([]byte, 1000*ue.Rank()), 0)
+	return errors.Join(err, gathered)
+}
+
+// work has each UE sweep one more MiB than the one before, a line at a time.
+func work(ue *rcce.UE) error {
+	data := make([]byte, (ue.Rank()+1)<<20)
+	total := 0
+	for i := 0; i < len(data); i += 32 {
+		total += int(data[i]) // a miss in both caches
+	}
+	return rcce.Allreduce(ue.World(), []int{0}, []int{total}, rcce.Sum)
+}
+
+// order fails if UE 2's message is the first that UE 0 takes.
+func order(ue *rcce.UE) error {
+	if ue.Rank() > 0 {
+		return rcce.SendTag(ue.World(), []int{1}, 0, 5)
+	}
+	_, first, err := rcce.RecvNew[int](ue.World(), rcce.AnySource, 5)
+	if err != nil || first.Source == 2 {
+		return errors.Join(err, errors.New("UE 2 came first"))
+	}
+	_, _, err = rcce.RecvNew[int](ue.World(), rcce.AnySource, 5)
+	return err
+}
+
+// crowd has all UEs get from UE 0's MPB at once.
+func crowd(ue *rcce.UE) error {
+	block, err := ue.Malloc(4096)
+	for i := 0; i < 4 && err == nil; i++ {
+		err = rcce.Get(ue, make([]byte, 4096), block, 0, 0)
+	}
+	return err
 }

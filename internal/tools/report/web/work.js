@@ -1,0 +1,14 @@
+// Words for what the processor has done under -instrument, and for time spent in queues.
+
+import { count, duration, percent } from "report/text.js";
+
+export const cyclesOf = (cost) => cost.cycles + cost.stalls;
+
+export const costFacts = (cost) => (cost ? [
+  ["cycles", `${count(cost.cycles)} computing, ${count(cost.stalls)} stalled (${percent(cost.stalls, cyclesOf(cost))})`],
+  cost.queueing > 0 && ["queueing", `${count(cost.queueing)} of those stalled, at the memory controller`],
+  ["misses", `${count(cost.l1Misses)} in L1, ${count(cost.l2Misses)} in L2`],
+  cost.shared > 0 && ["shared", `${count(cost.shared)} loads and stores, past the caches`],
+] : []);
+
+export const queueingFacts = (queue) => (queue ? [["queued", `${duration(queue.mpb)} for MPBs, ${duration(queue.memory)} for memory`]] : []);
