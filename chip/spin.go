@@ -1,6 +1,7 @@
 package chip
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/gorcce/gorcce/internal/hw/cpu"
@@ -127,6 +128,16 @@ func (c *Core) Spin() error {
 	return nil
 }
 
+// Hang is for a loop that changes nothing and reads no shared memory. It fails when
+// the run has ended.
+func (c *Core) Hang(at *cpu.Line) error {
+	c.endStretch()
+	c.site, c.wait = c.siteOf(at), spinWait(at)
+	c.wait.What = "in vain: its loop at " + filepath.Base(at.Name) + " reads no shared memory, so a flag there must be shared and volatile"
+	c.Emit(event.Event{Kind: event.WaitBegin, Peer: Anyone, Mask: uint8(event.ToAct)})
+	return c.unit.Wait(Anyone, timing.Never, func() bool { return false })
+}
+
 func spinWait(at *cpu.Line) Wait {
-	return Wait{Peer: Anyone, For: event.Goal{Kind: event.ToAct}, open: true, What: "to change the shared memory that it spins on at " + at.Name}
+	return Wait{Peer: Anyone, For: event.Goal{Kind: event.ToAct}, open: true, What: "to change the shared memory that it spins on at " + filepath.Base(at.Name)}
 }
