@@ -25,6 +25,7 @@ install: install-archive
 	mkdir -p "$(ROOT)/bin" "$(ROOT)/include" "$(ROOT)/lib/pkgconfig"
 	$(GO) build -buildvcs=false -o "$(ROOT)/bin/" ./cmd/rccerun ./cmd/rccecc
 	ln -sf rccecc "$(ROOT)/bin/rccec++"
+	mkdir -p "$(ROOT)/lib/rccecc" && ln -sf ../../bin/rccecc "$(ROOT)/lib/rccecc/as"
 	install -m 644 c/include/*.h "$(ROOT)/include/"
 	install -m 644 c/libRCCE.exports "$(ROOT)/lib/"
 	install -m 644 c/rcce.pc "$(ROOT)/lib/pkgconfig/"

@@ -1,10 +1,12 @@
 // Command c is built as a C archive, libRCCE.a, which gives C and C++ programs the
 // Go library under the names of RCCE, iRCCE and GASPI.
 //
-//	include   the headers
-//	ue        the life of a C program as a UE, and its door into Go
-//	rcce      RCCE and iRCCE
-//	gaspi     GASPI
+//	include     the headers
+//	ue          the life of a C program as a UE, and its door into Go
+//	rcce        RCCE and iRCCE
+//	gaspi       GASPI
+//	clock       the C library's clocks and sleeps, under -sim
+//	instrument  the program's own work, under -instrument
 //
 // Each public call is a small C function, which adds where it was called from and
 // passes on to a Go export. That checks the C arguments, and calls the same code as
@@ -15,7 +17,9 @@ package main
 import "C"
 
 import (
+	_ "github.com/gorcce/gorcce/c/clock"
 	_ "github.com/gorcce/gorcce/c/gaspi"
+	_ "github.com/gorcce/gorcce/c/instrument"
 	_ "github.com/gorcce/gorcce/c/rcce"
 )
 

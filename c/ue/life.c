@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "_cgo_export.h"
@@ -21,7 +23,7 @@ static void outlast_threads(void *process) {
     if ((intptr_t)process != getpid())
         return;
     while (gorcce_has_threads())
-        usleep(10000);
+        syscall(SYS_nanosleep, &(struct timespec){0, 10000000}, NULL); /* on the host's clock, even under -sim */
     exit(0);
 }
 

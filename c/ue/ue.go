@@ -41,6 +41,9 @@ type UE struct {
 	*unit.Unit // nil until Join
 	turn
 
+	// Instrumented is set, before Join, by a program that rccecc -instrument has built.
+	Instrumented bool
+
 	home    home
 	shift   uintptr // from this process's C variables to the UE's copy of them
 	joining sync.Once
@@ -94,6 +97,9 @@ func (u *UE) join() {
 	core := c.NewCore(rank, u.hooks(c, func() uintptr { return uintptr(u.at) }, u.lend))
 	core.Begin()
 	u.Unit = unit.New(core)
+	if c.Spec().Instrument && !u.Instrumented {
+		u.Fail(UsageStatus, "runs a program whose work cannot be seen: compile it with rccecc -instrument, or run it with -sim")
+	}
 }
 
 // Chip returns the chip that the UE has joined.

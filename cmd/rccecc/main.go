@@ -16,7 +16,7 @@ import (
 	"syscall"
 )
 
-const usage = `usage: rccecc [-show] [compiler arguments]
+const usage = `usage: rccecc [-show] [-instrument] [compiler arguments]
 
 Compiles and links a C or C++ program for RCCE, iRCCE or GASPI:
 
@@ -24,12 +24,18 @@ Compiles and links a C or C++ program for RCCE, iRCCE or GASPI:
 
 The compiler is $CC, or cc. For C++ sources, or as rccec++, it is $CXX, or c++.
 
-  -show    print the command and do not run it (also -showme, --showme)
+  -instrument  let rccerun -instrument see the program's own work
+  -show        print the command and do not run it (also -showme, --showme)
 `
 
 func main() {
 	args := os.Args[1:]
 	switch {
+	case filepath.Base(os.Args[0]) == "as":
+		if err := assemble(args); err != nil {
+			fmt.Fprintln(os.Stderr, "rccecc: assembling with -instrument:", err)
+			os.Exit(1)
+		}
 	case len(args) == 0:
 		fmt.Fprint(os.Stderr, usage)
 		os.Exit(2)
@@ -52,8 +58,12 @@ func run(args []string) error {
 		return slices.Contains([]string{"-show", "--show", "-showme", "--showme"}, arg)
 	})
 	tools := toolchain{prefix: prefix, cc: os.Getenv("CC"), cxx: os.Getenv("CXX"), alwaysCXX: strings.HasSuffix(os.Args[0], "++")}
+	show := len(kept) < len(args)
+	if kept, err = tools.instrument(kept); err != nil {
+		return err
+	}
 	words := tools.command(kept)
-	if len(kept) < len(args) {
+	if show {
 		_, err := fmt.Println(shellLine(words))
 		return err
 	}

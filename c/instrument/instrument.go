@@ -1,0 +1,143 @@
+// Package instrument runs a C program that rccecc -instrument has built on the
+// model of its core.
+//
+// A call into Go for every load would be too slow. So the program appends notes to
+// a log, and Go reads them in batches: when the log is full, when the program calls
+// the library, and just before it touches shared memory. Read package step for what
+// a note is, then this file, replay.go, memory.go for the addresses, and shared.go.
+package instrument
+
+// #cgo CFLAGS: -I${SRCDIR}/../ue -Wall -Werror
+// #include "log.h"
+import "C"
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/lib/step"
+)
+
+// program is one UE's instrumented code.
+type program struct {
+	*ue.UE
+	core *chip.Core
+	cpu  *cpu.Core
+	log  *C.gorcce_log
+
+	reading sync.Mutex // a thread that is not noted may still call the library
+	memory  memory
+	replay
+	sharing
+}
+
+var programs = ue.Local[program]{New: func(u *ue.UE) *program { return &program{UE: u} }}
+
+//export gorcceStartNoting
+func gorcceStartNoting(at C.gorcce_site, log *C.gorcce_log, stackLimit C.uintptr_t) bool {
+	p := programs.At(int(at.ue))
+	p.Instrumented = true
+	p.Join()
+	if p.log != nil || p.Core().CPU() == nil { // the first is a plugin with a log of its own
+		return false
+	}
+	p.core, p.cpu, p.log = p.Core(), p.Core().CPU(), log
+	p.memory.stackSize = min(uintptr(stackLimit), maxStack)
+	p.steps, p.line = make([]*known, step.Kinds), p.cpu.Line(unknownLine)
+	p.cpu.Program = cpu.Program{Pause: p.pause, Resume: p.resume, Address: p.address}
+	p.core.Subscribe(chip.Subscriber{Closing: p.bill})
+	p.rewind()
+	p.resume()
+	return true
+}
+
+func (p *program) pause() { p.catchUp(true) }
+
+// catchUp reads the log. With the UE's turn, it lets the other UEs run now and then.
+func (p *program) catchUp(hasTurn bool) {
+	if p.reading.TryLock() {
+		p.settles = hasTurn
+		p.play(p.rewind())
+		p.reading.Unlock()
+	}
+}
+
+// resume tells the program which addresses are shared. A call may have changed that.
+func (p *program) resume() {
+	p.changes++
+	spans := p.core.SharedSpans()
+	if spans = spans[:min(len(spans), C.SPANS)]; slices.Equal(spans, p.spans) {
+		return
+	}
+	p.spans = slices.Clone(spans)
+	clear(p.log.near[:])
+	for i, s := range spans {
+		p.log.spans[i].start, p.log.spans[i].size = C.uintptr_t(s.Start), C.uintptr_t(s.Size)
+		for at := s.Start >> 16; at <= (s.Start+min(s.Size, 1<<32))>>16; at++ {
+			p.log.near[uint16(at)] = 1
+		}
+	}
+	p.log.spans[len(spans)].size = 0
+}
+
+func (p *program) address(buffer []byte) (cpu.Address, bool) {
+	return p.memory.address(region.Address(buffer))
+}
+
+// gorcceReadLog is called for a note that cannot wait, or that the log has no room for.
+//
+//export gorcceReadLog
+func gorcceReadLog(at C.gorcce_site, note *C.gorcce_urgent) C.int {
+	p := programs.At(int(at.ue))
+	if !p.TryLock(0) { // the library is running, or has called the program back
+		p.catchUp(false)
+		return C.GO_ON
+	}
+	if p.core.Closed() {
+		p.Unlock()
+		return C.STOP_NOTING
+	}
+	p.catchUp(true)
+	endless := p.attend(note)
+	p.Unlock()
+	if p.QuitIfStopped(p.stopped); endless {
+		return C.ENDLESS
+	}
+	return C.GO_ON
+}
+
+// attend runs a note of work that the program has yet to do. It reports whether that
+// is part of a loop that only something outside the chip could end.
+func (p *program) attend(note *C.gorcce_urgent) (endless bool) {
+	words := wordsOf(note.words[:])
+	switch number := step.Number(words[0]); {
+	case number == step.Proceed:
+		p.proceed()
+	case number == step.TimeStamp:
+		cycles := C.uint64_t(p.core.Wtime() * p.Chip().Model().Start().MHz * 1e6)
+		note.registers.rax, note.registers.rdx = cycles&(1<<32-1), cycles>>32
+	case number == step.Unknown:
+		words[0] = uintptr(p.learn(uintptr(note.pc)))
+		return p.attendStep(note)
+	case step.Kind(^number) < step.Kinds:
+		p.attendKind(step.Kind(^number), words[1], words[2], words[3])
+	default:
+		return p.attendStep(note)
+	}
+	return false
+}
+
+// gorcceLoopForEver makes a UE that is in an endless loop wait, for the deadlock report.
+//
+//export gorcceLoopForEver
+func gorcceLoopForEver(at C.gorcce_site) {
+	p := programs.At(int(at.ue))
+	p.Lock(0)
+	err := p.core.Hang(p.line)
+	p.Unlock()
+	p.QuitIfStopped(err)
+}

@@ -1,0 +1,60 @@
+/* The log in which an instrumented program notes what it does, for Go to read. */
+#ifndef GORCCE_LOG_H
+#define GORCCE_LOG_H
+
+#define LOG_WORDS 2048 /* few enough to stay in the host's L1 */
+#define MAX_VALUES 6
+#define SPANS 1024
+
+/* For note_linux_amd64.S: where the fields of a gorcce_log are. */
+#define LOG_NEXT 0
+#define LOG_END 8
+#define LOG_STACK 16
+#define LOG_NEAR 24
+#define LOG_SPANS (LOG_NEAR + 65536)
+
+#ifndef __ASSEMBLER__
+#include "ue.h"
+
+/* As in package step. */
+enum { UNKNOWN, PROCEED, TIME_STAMP };
+enum { COPY, FILL, SCAN, ALLOCATE, FREE, WORK };
+
+typedef struct {
+    uintptr_t next, end;
+    uintptr_t stack; /* the top of main's frame */
+
+    /* Shared memory. Most addresses can be ruled out by their bits 16 to 31 alone. */
+    uint8_t near[65536];
+    struct {
+        uintptr_t start, size;
+    } spans[SPANS + 1]; /* up to an empty one */
+
+    uintptr_t words[LOG_WORDS + MAX_VALUES];
+    int maps_shared; /* the program has mapped memory that another process may change */
+} gorcce_log;
+
+/* A note that cannot wait in the log, and what is saved of the program meanwhile. */
+typedef struct {
+    uintptr_t pc; /* that it returns to */
+    uintptr_t words[1 + MAX_VALUES];
+    struct {
+        uint64_t rax, rdx;
+        uint64_t general[14]; /* with the flags */
+        uint64_t floating[48];
+    } registers;
+} gorcce_urgent;
+
+/* What Go answers to one. */
+enum { GO_ON, STOP_NOTING, ENDLESS };
+
+#define HIDDEN __attribute__((visibility("hidden")))
+
+/* The log, if this thread's work is noted. Only a UE's first thread's is. */
+HIDDEN extern __thread gorcce_log *gorcce_noting __attribute__((tls_model("initial-exec")));
+
+/* Notes something that the C library does for the program. */
+HIDDEN void gorcce_note_kind(int kind, const void *to, const void *from, size_t size);
+#endif
+
+#endif

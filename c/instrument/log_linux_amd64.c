@@ -1,0 +1,94 @@
+/* The log's life: when it starts, and when Go is called to read it. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "_cgo_export.h"
+#include "parts.h"
+
+_Static_assert(offsetof(gorcce_log, end) == LOG_END && offsetof(gorcce_log, stack) == LOG_STACK &&
+                   offsetof(gorcce_log, near) == LOG_NEAR && offsetof(gorcce_log, spans) == LOG_SPANS,
+               "the assembly must find the log's fields");
+
+HIDDEN gorcce_log gorcce_the_log;
+__thread gorcce_log *gorcce_noting;
+
+static void stop_noting(void) { gorcce_noting = NULL; }
+
+/* Only instrumented code refers to this file, so no other program has this constructor. */
+__attribute__((constructor(102))) static void start_noting(void) {
+    struct rlimit stack;
+    if (getenv("RCCE_INSTRUMENT") == NULL || getrlimit(RLIMIT_STACK, &stack) != 0)
+        return;
+    pthread_atfork(NULL, NULL, stop_noting);
+    if (gorcceStartNoting(SITE, &gorcce_the_log, stack.rlim_cur))
+        gorcce_noting = &gorcce_the_log;
+}
+
+/* Whether anything but another UE could change the program's memory or its course. */
+static int may_be_disturbed(void) {
+    struct sigaction action;
+    siginfo_t child;
+    if (gorcce_the_log.maps_shared || gorcce_is_tenant())
+        return gorcce_the_log.maps_shared;
+    for (int number = 1; number < NSIG; number++)
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+            return 1;
+    return gorcce_has_threads() || waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+static void read_log(gorcce_urgent *note) {
+    int error = errno;
+    if (gorcce_interrupted()) /* a signal handler cannot call Go, so its work is lost */
+        return;
+    switch (gorcceReadLog(SITE, note)) {
+    case STOP_NOTING:
+        stop_noting();
+        break;
+    case ENDLESS:
+        if (!may_be_disturbed())
+            gorcceLoopForEver(SITE);
+    }
+    errno = error;
+}
+
+/* The stack, as note_linux_amd64.S has left it. */
+struct frame {
+    uint64_t general[12], link, rsi, rdx, rcx;
+    uintptr_t pc, words[]; /* the number, the values, and %rax */
+};
+
+HIDDEN void gorcce_attend(struct frame *f, int values, const uint64_t *floating) {
+    gorcce_urgent note = {f->pc, .registers = {f->words[1 + values], f->rdx, {[12] = f->rsi, f->rcx}}};
+    memcpy(note.words, f->words, (1 + values) * sizeof *f->words);
+    memcpy(note.registers.general, f->general, sizeof f->general);
+    memcpy(note.registers.floating, floating, sizeof note.registers.floating);
+    read_log(&note);
+    f->pc = note.pc, f->words[1 + values] = note.registers.rax, f->rdx = note.registers.rdx;
+}
+
+static int is_shared(const gorcce_log *log, uintptr_t address) {
+    for (int i = 0; log->near[(uint16_t)(address >> 16)] && log->spans[i].size != 0; i++)
+        if (address - log->spans[i].start < log->spans[i].size)
+            return 1;
+    return 0;
+}
+
+void gorcce_note_kind(int kind, const void *to, const void *from, size_t size) {
+    gorcce_log *log = gorcce_noting;
+    uintptr_t words[] = {~(uintptr_t)kind, (uintptr_t)to, (uintptr_t)from, size};
+    if (log == NULL)
+        return;
+    uintptr_t next = log->next;
+    if (next < log->end && !is_shared(log, words[1]) && !is_shared(log, words[2])) {
+        memcpy((void *)next, words, sizeof words);
+        log->next = next + sizeof words;
+    } else {
+        read_log(&(gorcce_urgent){.words = {words[0], words[1], words[2], words[3]}});
+    }
+}

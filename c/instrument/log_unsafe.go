@@ -1,0 +1,37 @@
+package instrument
+
+// #include "log.h"
+import "C"
+
+import (
+	"unsafe"
+
+	"github.com/gorcce/gorcce/internal/lib/step"
+)
+
+// All pointers here are into the C program, which Go's collector never looks at.
+
+// rewind empties the log, and returns what it held. That lasts until the program goes on.
+func (p *program) rewind() []uintptr {
+	words := wordsOf(p.log.words[:])
+	start := C.uintptr_t(addressOf(&words[0]))
+	used := uintptr(max(p.log.next, start)-start) / unsafe.Sizeof(words[0])
+	p.log.next, p.log.end = start, C.uintptr_t(addressOf(&words[C.LOG_WORDS]))
+	return words[:used]
+}
+
+func wordsOf(words []C.uintptr_t) []uintptr {
+	return unsafe.Slice((*uintptr)(unsafe.Pointer(&words[0])), len(words))
+}
+
+// describe returns the description of the step whose note returns to an address, and
+// the address after it.
+func describe(pc uintptr) (h *step.Header, parts []step.Part, end uintptr) {
+	h = (*step.Header)(unsafe.Add(nil, pc+step.JumpLength))
+	parts = unsafe.Slice((*step.Part)(unsafe.Add(unsafe.Pointer(h), unsafe.Sizeof(*h))), h.Parts)
+	return h, parts, addressOf(&parts[0]) + uintptr(len(parts))*unsafe.Sizeof(parts[0])
+}
+
+func target[T any](o *step.Offset) *T { return (*T)(unsafe.Add(unsafe.Pointer(o), *o)) }
+
+func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }

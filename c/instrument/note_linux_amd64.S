@@ -1,0 +1,136 @@
+/* What instrumented code calls. The compiler knows nothing of these calls, so they
+ * change no flag and no register. The caller has stepped over its red zone, and has
+ * pushed %rax, the values and the number. All that is undone on the way back. */
+#include "log.h"
+
+#define RED_ZONE 128
+#define NUMBER 32 /* above %rsp, past three registers and the return address */
+#define VALUE(i) (NUMBER + 8 + 8 * (i))
+#define EACH_VALUE .irp i, 0, 1, 2, 3, 4, 5; .if \i < \count
+#define NEXT_VALUE .endif; .endr
+
+    .text
+    .hidden gorcce_the_log, gorcce_noting, gorcce_attend
+
+.macro note count
+    .globl gorcce_note\count
+    .type gorcce_note\count, @function
+    .balign 64
+gorcce_note\count:
+    .cfi_startproc
+    .cfi_def_cfa_offset VALUE(\count) + 8 + RED_ZONE - 24
+    .cfi_offset %rip, -(VALUE(\count) + 8 + RED_ZONE - 24)
+    lahf
+    seto %al
+    push %rcx
+    push %rdx
+    push %rsi
+    .cfi_adjust_cfa_offset 24
+    mov gorcce_noting@gottpoff(%rip), %rsi
+    mov %fs:(%rsi), %rsi
+    test %rsi, %rsi
+    jz .Ldone\count
+    EACH_VALUE
+    movzwl VALUE(\i) + 2(%rsp), %edx
+    cmpb $0, LOG_NEAR(%rsi, %rdx)
+    jne .Lnear\count
+    NEXT_VALUE
+.Lappend\count:
+    mov LOG_NEXT(%rsi), %rcx
+    cmp LOG_END(%rsi), %rcx
+    jae .Lattend\count
+    mov NUMBER(%rsp), %rdx
+    test %rdx, %rdx
+    jns .Lattend\count
+    mov %rdx, (%rcx)
+    EACH_VALUE
+    mov VALUE(\i)(%rsp), %rdx
+    mov %rdx, 8 + 8 * \i(%rcx)
+    NEXT_VALUE
+    add $8 + 8 * \count, %rcx
+    mov %rcx, LOG_NEXT(%rsi)
+.Ldone\count:
+    add $127, %al /* overflows if seto gave 1 */
+    sahf
+    mov VALUE(\count)(%rsp), %rax
+    pop %rsi
+    pop %rdx
+    pop %rcx
+    ret $8 + 8 * \count + 8 + RED_ZONE
+
+.Lnear\count:
+    lea LOG_SPANS(%rsi), %rcx
+1:  EACH_VALUE
+    mov VALUE(\i)(%rsp), %rdx
+    sub (%rcx), %rdx
+    cmp 8(%rcx), %rdx
+    jb .Lattend\count
+    NEXT_VALUE
+    add $16, %rcx
+    cmpq $0, 8(%rcx)
+    jne 1b
+    jmp .Lappend\count
+
+.Lattend\count:
+    mov $\count, %esi
+    call attend
+    jmp .Ldone\count
+    .cfi_endproc
+.endm
+
+.irp count, 0, 1, 2, 3, 4, 5, 6
+    note \count
+.endr
+
+/* Saves everything, and calls C with a frame as log_linux_amd64.c describes it. */
+attend:
+    .cfi_startproc
+    push %rbp
+    mov %rsp, %rbp
+    .cfi_def_cfa %rbp, 16
+    .cfi_offset %rbp, -16
+    .irp r, rax, rbx, rdi, r8, r9, r10, r11, r12, r13, r14, r15
+    push %\r
+    .endr
+    sub $2752, %rsp /* for the x87, SSE, AVX and AVX-512 */
+    and $-64, %rsp
+    xor %edx, %edx
+    .irp word, 0, 1, 2, 3, 4, 5, 6, 7
+    mov %rdx, 512 + 8 * \word(%rsp)
+    .endr
+    mov $0xe7, %eax
+    xsave (%rsp)
+    lea -88(%rbp), %rdi
+    lea 32(%rsp), %rdx
+    call gorcce_attend
+    xor %edx, %edx
+    mov $0xe7, %eax
+    xrstor (%rsp)
+    lea -88(%rbp), %rsp
+    .irp r, r15, r14, r13, r12, r11, r10, r9, r8, rdi, rbx, rax
+    pop %\r
+    .endr
+    pop %rbp
+    .cfi_def_cfa %rsp, 8
+    ret
+    .cfi_endproc
+
+/* Runs main, at %r11, on a stack that starts on a page. How its variables fall into
+ * lines then depends neither on the environment's size nor on the kernel's dice. */
+    .globl gorcce_main
+    .type gorcce_main, @function
+gorcce_main:
+    .cfi_startproc
+    push %rbp
+    mov %rsp, %rbp
+    .cfi_def_cfa %rbp, 16
+    .cfi_offset %rbp, -16
+    and $-4096, %rsp
+    mov %rsp, gorcce_the_log + LOG_STACK(%rip)
+    call *%r11
+    leave
+    .cfi_def_cfa %rsp, 8
+    ret
+    .cfi_endproc
+
+    .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,87 @@
+// Package step is what rccecc -instrument leaves in an object file for the run.
+//
+// A step is some instructions that always run together, and whose addresses are all
+// known when the first of them starts: each is a constant away from one of a few
+// values. The program notes those values in its log, and then runs the step as it was
+// compiled.
+//
+//	    push VALUE ...
+//	    push NUMBER          0 until Go has read the description
+//	    call gorcce_noteN    for N values
+//	    jmp  fast
+//	    Header, Part ...     the description
+//	    the careful copy     stops before each access that may be shared
+//	fast:
+//	    the instructions
+//
+// If a value is in memory that UEs share, the note calls Go at once. That has it
+// return to the careful copy, so that each access is made at its own moment.
+package step
+
+import "github.com/gorcce/gorcce/internal/hw/cpu"
+
+// Number starts a note. That of a step or a Kind is ^index, so that no address looks
+// like one. The others call Go at once.
+type Number int64
+
+// The numbers that are no step's. c/instrument/log.h has the same list.
+const (
+	Unknown   Number = iota
+	Proceed          // the careful copy has come to its next access
+	TimeStamp        // the instruction RDTSC
+)
+
+// Kind is work that has no description, such as the C library's. Its note has three
+// values: to, from and size. c/instrument/log.h has the same list.
+type Kind int
+
+// The kinds. The first step's index is Kinds.
+const (
+	Copy     Kind = iota
+	Fill          // sets size bytes at to
+	Scan          // reads size bytes at from
+	Allocate      // to is a new block of the heap
+	Free          // and is given back
+	Work          // size integer instructions
+	Kinds
+)
+
+const (
+	// MaxValues is the most that one note has.
+	MaxValues = 6
+	// JumpLength is the bytes between a note's return address and its Header.
+	JumpLength = 5
+	// Global stands for the value of an access to a variable that the linker has placed.
+	Global = MaxValues
+)
+
+// Offset leads from its own address to another.
+type Offset int32
+
+// Header starts a step's description.
+type Header struct {
+	Number     Offset
+	Start, End Offset // of the program or library that holds it, with its variables
+	Parts      uint16
+	Values     uint8
+	Changes    bool // it may change more than the registers
+}
+
+// Part is some of a step's instructions from one line of source. The last may access memory.
+type Part struct {
+	File Offset // of a C string
+	Line int32
+
+	Distance  Offset // of the access from its value, or an Offset if that is Global
+	Value     uint8
+	Size      uint8
+	Access    cpu.Access // 0 for none
+	Shareable bool       // it is neither on the stack nor global
+
+	Mix [MixLength]uint8
+}
+
+// MixLength has room for every cpu.Class.
+const MixLength = 16
+
+var _ [MixLength - cpu.Classes]struct{}

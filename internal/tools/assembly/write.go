@@ -1,0 +1,164 @@
+package assembly
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/lib/step"
+)
+
+const (
+	labelPrefix = ".Lgorcce_"
+	redZone     = 128 // bytes below %rsp that a function may use
+)
+
+// writer collects what is added to a file.
+type writer struct {
+	lines  []string
+	before map[int]string // by line
+	after  string
+
+	steps int
+	files map[string]int
+}
+
+// note returns code that notes a number and some addresses. No register or flag changes.
+func note(number string, values ...address) string {
+	text := fmt.Sprintf("\tleaq -%d(%%rsp), %%rsp\n\tpushq %%rax\n", redZone)
+	for pushed := range values {
+		a := values[len(values)-1-pushed]
+		if a.base == "%rsp" {
+			a.number += redZone + 8 + 8*pushed
+		}
+		if pushed > 0 && mentions("%rax", a.base, a.index) {
+			text += fmt.Sprintf("\tmovq %d(%%rsp), %%rax\n", 8*pushed)
+		}
+		text += fmt.Sprintf("\tleaq %v, %%rax\n\tpushq %%rax\n", a)
+	}
+	return text + fmt.Sprintf("\tpushq %s\n\tcall *gorcce_note%d@GOTPCREL(%%rip)\n", number, len(values))
+}
+
+func constant(n step.Number) string { return fmt.Sprint("$", n) }
+
+func (w *writer) step(d *draft) {
+	w.steps++
+	name, first := fmt.Sprint(labelPrefix, w.steps), d.code[0]
+	text := note(name+"_number(%rip)", d.values...) + fmt.Sprintf("\t.byte 0xe9\n\t.long %s-.-4\n", name)
+	w.before[first.first] += text + w.describe(d, name) + w.carefully(d, name) + name + ":\n"
+
+	switch element := stringElement(first); {
+	case first.name == "rdtsc" || first.name == "rdtscp":
+		w.before[first.at+1] = note(constant(step.TimeStamp)) + w.before[first.at+1]
+	case element > 0:
+		kind := map[byte]step.Kind{'m': step.Copy, 's': step.Fill}[first.name[0]]
+		w.before[first.first] += note(constant(^step.Number(kind)), address{base: "%rdi"}, address{base: "%rsi"}, address{index: "%rcx", scale: element})
+	}
+}
+
+// stringElement returns the bytes that a repeated copy or fill moves at a time, or 0.
+func stringElement(in *instruction) int {
+	if len(in.name) != len("stosb") || !strings.HasPrefix(in.prefixes, "rep") || in.name[:4] != "movs" && in.name[:4] != "stos" {
+		return 0
+	}
+	return 1 << max(strings.IndexByte("bwlq", in.name[4]), 0)
+}
+
+// carefully returns a step's careful copy. It ends before the last access that may be
+// shared, and joins the compiler's own instructions there. With only one such access,
+// the note itself is stop enough, and there is no copy.
+func (w *writer) carefully(d *draft, name string) (text string) {
+	stops := slices.DeleteFunc(slices.Clone(d.code), func(in *instruction) bool { return !in.shareable() })
+	if len(stops) < 2 {
+		return ""
+	}
+	last := stops[len(stops)-1]
+	for _, in := range d.code {
+		if in.shareable() && in != stops[0] {
+			text += note(constant(step.Proceed))
+		}
+		if in == last {
+			break
+		}
+		text += "\t" + in.prefixes + " " + in.name + " " + strings.Join(in.operands, ", ") + "\n"
+	}
+	w.before[last.first] += name + "_join:\n"
+	return text + "\tjmp " + name + "_join\n"
+}
+
+// part is a step.Part in the making.
+type part struct {
+	source source
+	mix    [step.MixLength]byte
+	access *instruction
+}
+
+func partsOf(code []*instruction) (parts []*part) {
+	var p *part
+	for _, in := range code {
+		if p == nil || p.access != nil || p.source != in.source || slices.Max(p.mix[:]) > math.MaxUint8/2 {
+			p = &part{source: in.source}
+			parts = append(parts, p)
+		}
+		for class, count := range in.mix {
+			p.mix[class] += byte(count)
+		}
+		if in.memory != "" {
+			p.access = in
+		}
+	}
+	return parts
+}
+
+// describe returns a step.Header and its parts.
+func (w *writer) describe(d *draft, name string) string {
+	parts := partsOf(d.code)
+	changes := slices.ContainsFunc(d.code, func(in *instruction) bool { return in.hidden || in.access&cpu.Writes != 0 })
+	text := fmt.Sprintf("\t.long %s_number-., __ehdr_start-., _end-.\n\t.short %d\n\t.byte %d, %d\n", name, len(parts), len(d.values), bit(changes))
+	for _, p := range parts {
+		if w.files[p.source.file] == 0 {
+			w.files[p.source.file] = len(w.files) + 1
+		}
+		distance, how := "0", []byte{0, 0, 0, 0}
+		if in := p.access; in != nil {
+			at := d.places[in]
+			distance, how = fmt.Sprint(at.distance), []byte{byte(at.value), byte(in.size), byte(in.access), bit(in.shareable())}
+			if at.value == step.Global {
+				distance = strings.TrimSuffix(in.memory, "(%rip)") + "-."
+			}
+		}
+		text += fmt.Sprintf("\t.long %sfile%d-., %d, %s\n\t.byte %s\n", labelPrefix, w.files[p.source.file], p.source.line, distance, numbers(append(how, p.mix[:]...)))
+	}
+	return text
+}
+
+func bit(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func numbers(b []byte) string { return strings.ReplaceAll(strings.Trim(fmt.Sprint(b), "[]"), " ", ",") }
+
+func (w *writer) finish() string {
+	var out strings.Builder
+	for at, line := range w.lines {
+		out.WriteString(w.before[at] + line + "\n")
+	}
+	out.WriteString(w.after + "\t.hidden __ehdr_start, _end\n\t.section gorcce_numbers, \"aw\", @nobits\n\t.balign 8\n")
+	for i := range w.steps {
+		fmt.Fprintf(&out, "%s%d_number:\t.zero 8\n", labelPrefix, i+1)
+	}
+	out.WriteString("\t.section .rodata\n")
+	files := make([]string, len(w.files))
+	for file, number := range w.files {
+		files[number-1] = file
+	}
+	for i, file := range files {
+		fmt.Fprintf(&out, "%sfile%d:\t.byte %s\n", labelPrefix, i+1, numbers(append([]byte(file), 0)))
+	}
+	return out.String()
+}

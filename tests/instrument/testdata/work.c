@@ -1,0 +1,148 @@
+/* Scenes that time a core's own work. Each prints "name figure" lines. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "RCCE.h"
+
+#define HZ (1600e6 / 3)
+
+static double start;
+static volatile double sink;
+void *volatile kept;
+
+static void begin(void) { start = RCCE_wtime(); }
+
+static void end(const char *name, double times) {
+    if (RCCE_ue() == 0)
+        printf("%s %.4f\n", name, (RCCE_wtime() - start) * HZ / times);
+}
+
+static void chase(const char *name, size_t bytes) {
+    enum { STEPS = 100000, APART = 32 / sizeof(void *) };
+    size_t lines = bytes / 32;
+    void **ring = malloc(bytes), **at = ring;
+    for (size_t i = 0; i < lines; i++)
+        ring[i * APART] = &ring[(i + 1) % lines * APART];
+    for (size_t i = 0; i < lines; i++)
+        at = *at;
+    begin();
+    for (int i = 0; i < STEPS; i++)
+        at = *at; /* line: chase */
+    kept = at;
+    end(name, STEPS);
+    free(ring);
+}
+
+static void loads(void) {
+    chase("L1", 8 << 10);
+    chase("L2", 96 << 10);
+    chase("DRAM", 2 << 20);
+}
+
+enum { N = 512 };
+double matrix[N][N];
+
+static void walk(void) {
+    double sum = 0;
+    begin();
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            sum += matrix[i][j];
+    sink = sum;
+    end("rows", N * N);
+    begin();
+    for (int j = 0; j < N; j++)
+        for (int i = 0; i < N; i++)
+            sum += matrix[i][j];
+    sink = sum;
+    end("columns", N * N);
+}
+
+#define TIME(name, type, change) \
+    do { \
+        type x = (type)sink + 3, y = (type)sink + 1; \
+        begin(); \
+        for (int i = 0; i < 10000; i++) \
+            x = change; \
+        sink = x + y; \
+        end(name, 10000); \
+        sink = 0; \
+    } while (0)
+
+static void classes(void) {
+    TIME("add", double, x + y);
+    TIME("divide", double, x / y);
+    TIME("root", double, sqrt(x));
+    TIME("sine", double, sin(x));
+    TIME("quotient", int, x / y);
+}
+
+static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
+static void library(void) {
+    enum { BYTES = 1 << 20, KEYS = 4096 };
+    char *from = kept = malloc(BYTES), *to = kept = malloc(BYTES);
+    begin();
+    memset(from, 1, BYTES);
+    end("memset", BYTES / 4);
+    begin();
+    memcpy(to, from, BYTES);
+    end("memcpy", BYTES / 4);
+    static int keys[KEYS];
+    for (int i = 0; i < KEYS; i++)
+        keys[i] = i * 1237 % KEYS;
+    begin();
+    qsort(keys, KEYS, sizeof *keys, ascending);
+    end("qsort", KEYS * 12);
+    for (int i = 0; i < KEYS; i++)
+        if (keys[i] != i)
+            abort();
+}
+
+/* Every UE streams through memory at once. */
+static void crowd(void) {
+    RCCE_barrier(&RCCE_COMM_WORLD);
+    begin();
+    memset(matrix, 1, sizeof matrix / 8);
+    RCCE_barrier(&RCCE_COMM_WORLD);
+    end("crowd", sizeof matrix / 8 / 4);
+}
+
+/* The stack, the globals and many small blocks compete for the caches. */
+static void mixture(void) {
+    struct node {
+        struct node *next;
+        char text[20];
+    } *list = NULL;
+    volatile char local[9000] __attribute__((aligned(64)));
+    begin();
+    for (int i = 0; i < 3000; i++) {
+        struct node *n = malloc(sizeof *n + i % 7 * 24);
+        n->next = list, list = n;
+        strcpy(n->text, i % 2 ? "odd" : "even");
+        if (i % 3 == 0)
+            list = n->next, free(n);
+    }
+    for (int round = 0, i = 0; round < 4; round++)
+        for (struct node *n = list; n; n = n->next, i++) {
+            local[i * 7 % sizeof local] = strlen(n->text);
+            matrix[0][i % 900 / 2] += local[i * 5 % 1000] == 7;
+        }
+    RCCE_barrier(&RCCE_COMM_WORLD);
+    end("mixture", 1);
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*play)(void);
+    } scenes[] = {{"loads", loads}, {"walk", walk}, {"classes", classes}, {"library", library}, {"crowd", crowd}, {"mixture", mixture}};
+    RCCE_init(&argc, &argv);
+    for (int arg = 1; arg < argc; arg++)
+        for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
+            if (strcmp(argv[arg], scenes[i].name) == 0)
+                scenes[i].play();
+    return RCCE_finalize();
+}
