@@ -60,7 +60,11 @@ type FlagByte struct {
 
 // FlagByte returns the flag byte at an address.
 func (c *Core) FlagByte(at Address) FlagByte {
-	return FlagByte{region.Word(c.mpbs, c.index(at)&^3), int32(at.UE), int32(at.Offset)}
+	word := region.Word(c.mpbs, c.index(at)&^3)
+	if size := c.chip.spec.MPBSize; at.Offset >= size {
+		at.Offset -= size
+	}
+	return FlagByte{word, int32(at.UE), int32(at.Offset)}
 }
 
 // UE returns the rank in whose MPB the byte is.

@@ -33,13 +33,19 @@ func (c *Core) Blame(o Origin, kind fault.Code, why string) error {
 	}
 	err := fmt.Errorf("%s: %w: %s", o.call, kind, why)
 	c.noteRefusal(kind, err)
-	if line := c.chip.texts.String(c.hooks.Line(o.caller)); line != "" {
-		err = fmt.Errorf("%w (%s)", err, filepath.Base(line))
-	}
+	err = c.Cite(o, err)
 	if c.Debugging(DebugErrors) {
 		c.Debugf("%v", err)
 	}
 	return fmt.Errorf("UE %d: %w", c.rank, err)
+}
+
+// Cite ends an error with the program's line, if that is known.
+func (c *Core) Cite(o Origin, err error) error {
+	if line := c.chip.texts.String(c.hooks.Line(o.caller)); line != "" {
+		return fmt.Errorf("%w (%s)", err, filepath.Base(line))
+	}
+	return err
 }
 
 // CheckRank refuses a number that is not the rank of a UE.

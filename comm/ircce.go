@@ -1,7 +1,7 @@
 package comm
 
 // iRCCE stages a message as soon as it is sent, where this package waits for the
-// receive. These methods give C programs the two things that follow from that.
+// receive. This file gives C programs what follows from that, and a look at its queues.
 
 // NextLength returns the length of the message that Probe has found from source.
 // If that is only on offer, it asks the sender to stage it, and waits.
@@ -29,4 +29,14 @@ func (e *Endpoint) StageOldest() {
 		oldest.eager = true
 		e.core.Poll()
 	}
+}
+
+// AtFront reports whether an open request has a peer, and is first in line for it.
+func AtFront(r *Request) bool { return r.link != nil && r.in != nil && r.in.first() == r }
+
+// Peek returns whether a peer has a message for this UE, staged or on offer, and
+// whether it has answered a piece of ours. Nothing moves.
+func (e *Endpoint) Peek(peer int) (sent, ready bool) {
+	l := e.messages.to(peer)
+	return l.sent.IsSet() || l.offer.IsSet(), l.ready.IsSet()
 }

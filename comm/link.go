@@ -96,8 +96,15 @@ func (e *Endpoint) signal(a spec.FlagArray, peer int, why *chip.Wait) flags.Sign
 	return flags.NewSignal(e.core, peer, e.flag(a, peer), e.flag(a, e.rank), why)
 }
 
+// flag returns a rank's entry in an array. A gory C program may take the place of the
+// flags of messages and give it back, and waits for nobody to do either. So they are
+// held apart from its bytes, and need no wiping: see chip.Address.
 func (e *Endpoint) flag(a spec.FlagArray, rank int) flags.Flag {
-	return flags.At(e.layout.Flag(a, rank))
+	offset, mask := e.layout.Flag(a, rank)
+	if a >= spec.Sent {
+		offset += e.core.Spec().MPBSize
+	}
+	return flags.At(offset, mask)
 }
 
 // table holds a value for those ranks that need one, in two bytes for each that does not.

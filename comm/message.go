@@ -24,6 +24,7 @@ type shape struct {
 	offset, size int32 // of a full piece
 	halved       bool  // every other piece lies behind that one: see pipeline.go
 	gory         bool
+	alone        bool // it has the whole buffer, so its sender has no other under way
 }
 
 func (m *message) over() bool { return m.pieces > 0 && m.done == m.length }
@@ -48,7 +49,7 @@ func (m *message) cut() (piece []byte, offset int) {
 // begin takes room for a message to one UE or several, and says so off the chip.
 func (e *Endpoint) begin(m *message, r room, pipelined bool, links ...*Link) {
 	m.room, m.use = r, chip.Use{Footprint: max(m.label.total, len(m.data)), Library: true}
-	m.shape = shape{length: len(m.data), offset: int32(r.offset), size: int32(r.size)}
+	m.shape = shape{length: len(m.data), offset: int32(r.offset), size: int32(r.size), alone: r.lanes == allLanes}
 	if pipelined || e.parallel {
 		e.halve(m, pipelined)
 	}

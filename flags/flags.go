@@ -8,6 +8,7 @@
 package flags
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gorcce/gorcce/chip"
@@ -43,6 +44,7 @@ func (f Flag) in(core *chip.Core, ue int) chip.FlagByte {
 // line is a line of the MPB that holds 32 byte flags, or 256 bit flags.
 type line struct {
 	block *mpb.Block
+	age   int                 // how many lines were made before it
 	taken [chip.LineSize]byte // a bit for each bit of the line
 }
 
@@ -51,16 +53,23 @@ type line struct {
 type Pool struct {
 	core  *chip.Core
 	heap  *mpb.Heap
-	lines []*line
+	lines map[int]*line // by offset
+	roomy []*line       // those that are not full, oldest first
+	made  int
 }
 
 // NewPool returns a pool that takes lines from heap as it needs them.
-func NewPool(core *chip.Core, heap *mpb.Heap) *Pool { return &Pool{core: core, heap: heap} }
+func NewPool(core *chip.Core, heap *mpb.Heap) *Pool {
+	return &Pool{core: core, heap: heap, lines: map[int]*line{}}
+}
 
 // Alloc returns a new flag: a single bit, or else a byte.
 func (p *Pool) Alloc(singleBit bool) (*Flag, error) {
-	for _, l := range p.lines {
+	for i, l := range p.roomy {
 		if f := l.take(singleBit); f != nil {
+			if l.full() {
+				p.roomy = slices.Delete(p.roomy, i, i+1)
+			}
 			p.core.Emit(event.Event{Kind: event.FlagAlloc, Addr: int64(f.offset), Mask: f.mask})
 			return f, nil
 		}
@@ -69,8 +78,14 @@ func (p *Pool) Alloc(singleBit bool) (*Flag, error) {
 	if err != nil {
 		return nil, p.core.Errorf(fault.FlagNotAllocated, "the MPB is full; free a block or some flags, or raise -mpb")
 	}
-	p.lines = append(p.lines, &line{block: block})
+	p.lines[block.Offset()] = &line{block: block, age: p.made}
+	p.roomy = append(p.roomy, p.lines[block.Offset()])
+	p.made++
 	return p.Alloc(singleBit)
+}
+
+func (l *line) full() bool {
+	return !slices.ContainsFunc(l.taken[:], func(bits byte) bool { return bits != wholeByte })
 }
 
 func (l *line) take(singleBit bool) *Flag {
@@ -93,18 +108,22 @@ func (p *Pool) Free(f *Flag) error {
 		return err
 	}
 	at := f.offset % chip.LineSize
-	i := slices.IndexFunc(p.lines, func(l *line) bool { return l.block.Offset() == f.offset-at && l.taken[at]&f.mask != 0 })
-	if i < 0 {
+	l := p.lines[f.offset-at]
+	if l == nil || l.taken[at]&f.mask == 0 {
 		return p.core.Errorf(fault.FlagUndefined, "there is no flag at offset %d; free a flag once", f.offset)
 	}
-	l := p.lines[i]
+	i, listed := slices.BinarySearchFunc(p.roomy, l.age, func(l *line, age int) int { return cmp.Compare(l.age, age) })
+	if !listed {
+		p.roomy = slices.Insert(p.roomy, i, l)
+	}
 	l.taken[at] &^= f.mask
 	f.freed = true
 	p.core.Emit(event.Event{Kind: event.FlagFree, Addr: int64(f.offset), Mask: f.mask})
 	if l.taken != [chip.LineSize]byte{} {
 		return nil
 	}
-	p.lines = slices.Delete(p.lines, i, i+1)
+	p.roomy = slices.Delete(p.roomy, i, i+1)
+	delete(p.lines, l.block.Offset())
 	return p.heap.Free(l.block)
 }
 

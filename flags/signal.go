@@ -1,6 +1,10 @@
 package flags
 
-import "github.com/gorcce/gorcce/chip"
+import (
+	"errors"
+
+	"github.com/gorcce/gorcce/chip"
+)
 
 // Signal is a flag as two UEs use it: each writes the other's copy, and waits on
 // its own. Every flag is written and waited for through one: the program's, those
@@ -12,6 +16,8 @@ type Signal struct {
 	in, out         chip.FlagByte // the copy that this UE reads, and the one that it writes
 	inMask, outMask byte
 	peer            int32
+
+	futile func() bool // see Unless
 }
 
 // NewSignal joins mine, a flag in this UE's MPB, and theirs, one in a peer's. If why
@@ -19,9 +25,9 @@ type Signal struct {
 func NewSignal(core *chip.Core, peer int, mine, theirs Flag, why *chip.Wait) Signal {
 	in, out := mine.in(core, core.Rank()), theirs.in(core, peer)
 	if why != nil && why.Remote {
-		return Signal{core, why, out, in, theirs.mask, mine.mask, int32(peer)}
+		return Signal{core, why, out, in, theirs.mask, mine.mask, int32(peer), nil}
 	}
-	return Signal{core, why, in, out, mine.mask, theirs.mask, int32(peer)}
+	return Signal{core, why, in, out, mine.mask, theirs.mask, int32(peer), nil}
 }
 
 // Set sets the peer's copy. Once the peer sees that, it sees what this UE has put before.
@@ -82,6 +88,12 @@ func (s *Signal) Wait(set bool) error {
 	}
 }
 
+// ErrFutile ends a wait for a flag that will not be written.
+var ErrFutile = errors.New("the peer will not write the flag")
+
+// Unless makes a long wait end with ErrFutile if futile reports true.
+func (s *Signal) Unless(futile func() bool) { s.futile = futile }
+
 // sleep is the rest of a wait that was not over in a moment.
 func (s *Signal) sleep(set bool) error {
 	var wait chip.Wait
@@ -97,12 +109,18 @@ func (s *Signal) sleep(set bool) error {
 			return err
 		}
 	}
-	return s.core.Await(&wait, func() bool {
+	futile := false
+	err := s.core.Await(&wait, func() bool {
 		value := s.in.Peek() & s.inMask
 		if (value != 0) != set {
-			return false
+			futile = s.futile != nil && s.futile()
+			return futile
 		}
 		s.core.SawFlag(s.in, s.inMask, value, s.why != nil)
 		return true
 	})
+	if futile {
+		return ErrFutile
+	}
+	return err
 }

@@ -51,6 +51,9 @@ func (t *turn) lend(sleep func()) {
 	t.sleepers--
 }
 
+// Threaded reports whether the program has threads of its own, or has had.
+func (u *UE) Threaded() bool { return u.threaded.Load() || u.home.hasThreads() }
+
 // Hooks returns those of a further core of the UE, which one thread uses without the turn.
 func (u *UE) Hooks(caller func() uintptr) chip.Hooks {
 	return u.hooks(u.Chip(), caller, func(sleep func()) { sleep() })

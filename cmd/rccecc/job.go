@@ -111,7 +111,7 @@ func expand(args []string, depth int) (words []string) {
 // holdsCXX reports whether an object file or archive names a symbol as C++ does.
 // The compiler will complain of a file that cannot be read.
 func holdsCXX(path string) bool {
-	if filepath.Base(path) == "libRCCE.a" {
+	if target, _ := filepath.EvalSymlinks(path); filepath.Base(target) == "libRCCE.a" { // it has Intel's names too
 		return false
 	}
 	data, _ := os.ReadFile(path)

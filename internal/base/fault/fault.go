@@ -91,7 +91,7 @@ var meanings = map[Code]string{
 	IllegalOp:           "unknown reduction",
 	IllegalType:         "unusable element type",
 	Malloc:              "allocation error",
-	CommInitialized:     "communicator is already in use",
+	CommInitialized:     "communicator initialization error",
 	CoreNotInHostFile:   "core is not in the host file",
 	Deadlock:            "deadlock",
 	Stopped:             "the run has ended",

@@ -124,11 +124,14 @@ func (s *Spec) ChooseBcast(name string) (Bcast, error) {
 	return BcastPipelined, err
 }
 
-// BcastOfC returns the broadcast behind RCCE_bcast. If the settings name none, a
-// simulated one takes as long as Intel's.
+// BcastOfC returns the broadcast behind RCCE_bcast. If the settings name none, the
+// root serves every member itself, as Intel's does, and in virtual time takes as long.
 func (s *Spec) BcastOfC() Bcast {
-	if s.Sim && s.Bcast == "" {
+	switch {
+	case s.Bcast == "" && s.Sim:
 		return BcastLinear
+	case s.Bcast == "":
+		return BcastFlat
 	}
 	a, _ := s.ChooseBcast(s.Bcast) // Complete has checked it
 	return a
