@@ -17,6 +17,7 @@ type (
 	Site   = meter.Site
 	Mix    = cpu.Mix
 	Cursor = meter.Cursor
+	Select = meter.Select
 	Index  = int
 )
 
@@ -27,6 +28,19 @@ const (
 	Atomically = cpu.Locked
 	Spins      = cpu.Polls
 )
+
+// What else may end a select.
+const (
+	Nothing  = meter.Nothing
+	Channels = meter.Channels
+	Default  = meter.Default
+)
+
+// Variable describes a package variable.
+func Variable[T any](p *T) { meter.Variable(uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p)) }
+
+// Elements describes those of a slice that a package variable starts with.
+func Elements[S ~[]E, E any](s S) { meter.Variable(uintptr(start(s)), sizeOf[E](cap(s))) }
 
 // Register describes a file's sites.
 func Register(first int, sites []Site) { meter.Register(first, sites) }

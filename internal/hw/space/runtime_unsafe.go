@@ -21,30 +21,51 @@ type span [16]uintptr
 //go:linkname findObject runtime.findObject
 func findObject(p, _, _ uintptr) (base uintptr, s *span, index uintptr)
 
-// heapObject returns the object around an address, or a size of 0.
-func heapObject(host uintptr) (base, size uintptr) {
+// heapObject returns the object around an address, or a size of 0. packed says that
+// it may be several: Go puts small ones that have no pointers together, as they come.
+func heapObject(host uintptr) (base, size uintptr, packed bool) {
 	base, s, _ := findObject(host, 0, 0)
 	if base == 0 {
-		return 0, 0
+		return 0, 0, false
 	}
-	return base, s[sizeField()]
+	l := spanLayout()
+	return base, s[l.size], s.bytes()[l.class] == packedClass
 }
 
-// sizeField finds which word of a span is the size of its objects, by looking at
-// two whose sizes are known.
-var sizeField = sync.OnceValue(func() int {
-	const small, large = 48, 1152   // both are size classes
-	samples := make(chan []byte, 2) // which puts them on the heap
-	samples <- make([]byte, small)
-	samples <- make([]byte, large)
-	a, b := <-samples, <-samples
-	_, first, _ := findObject(uintptr(unsafe.Pointer(&a[0])), 0, 0)
-	_, second, _ := findObject(uintptr(unsafe.Pointer(&b[0])), 0, 0)
-	defer runtime.KeepAlive([][]byte{a, b})
-	for i := range first {
-		if first[i] == small && second[i] == large {
-			return i
+func (s *span) bytes() *[unsafe.Sizeof(span{})]byte {
+	return (*[unsafe.Sizeof(span{})]byte)(unsafe.Pointer(s))
+}
+
+// layout is which word of a span is the size of its objects, and which byte their class.
+type layout struct{ size, class int }
+
+// A class is twice the number of the size among 8, 16, 24, 32, 48 and so on, and one
+// more for objects without pointers.
+const packedClass = 2*2 + 1
+
+// spanLayout finds the two by looking at objects that it knows.
+var spanLayout = sync.OnceValue(func() layout {
+	samples := make(chan unsafe.Pointer, 3) // which puts them on the heap
+	sample := func(p unsafe.Pointer) *span {
+		samples <- p
+		_, s, _ := findObject(uintptr(p), 0, 0)
+		return s
+	}
+	defer runtime.KeepAlive(samples)
+	a, b, c := sample(unsafe.Pointer(new([16]byte))), sample(unsafe.Pointer(new([2]*byte))), sample(unsafe.Pointer(new([48]byte)))
+	l := layout{-1, -1}
+	for i := range a {
+		if l.size < 0 && a[i] == 16 && b[i] == 16 && c[i] == 48 {
+			l.size = i
 		}
 	}
-	panic("gorcce does not know the heap of " + runtime.Version())
+	for i := range max(l.size, 0) * int(unsafe.Sizeof(a[0])) { // the last that fits, since counts and addresses come first
+		if a.bytes()[i] == packedClass && b.bytes()[i] == 2*2 && c.bytes()[i] == 2*5+1 {
+			l.class = i
+		}
+	}
+	if l.class < 0 {
+		panic("gorcce does not know the heap of " + runtime.Version())
+	}
+	return l
 })

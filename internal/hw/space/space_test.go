@@ -20,9 +20,14 @@ func of[T any](m *Map, p *T) cpu.Address {
 
 var variable [3 * pageSize]byte
 
+func variables() (v Variables) {
+	v.Add(cpu.Span{Start: uintptr(unsafe.Pointer(&variable)), Size: unsafe.Sizeof(variable)})
+	return v
+}
+
 // walk touches objects of all sizes, and stack frames, while disturb upsets the host's addresses.
 func walk(disturb func()) (seen []cpu.Address) {
-	m, random := New(nothingShared, func() {}), rand.New(rand.NewPCG(1, 2))
+	m, random := New(variables(), nothingShared, func() {}), rand.New(rand.NewPCG(1, 2))
 	live := make([][]byte, 50)
 	for range 5000 {
 		i := random.IntN(len(live))
@@ -58,7 +63,7 @@ func TestAddressesRepeatWhateverTheCollectorDoes(t *testing.T) {
 }
 
 func TestAnObjectIsContiguousAndOverlapsNoOther(t *testing.T) {
-	m := New(nothingShared, func() {})
+	m := New(variables(), nothingShared, func() {})
 	var local [64]byte
 	var end cpu.Address
 	for _, size := range []int{24, 100, 5000, 1 << 20, 33} {
@@ -78,8 +83,25 @@ func TestAnObjectIsContiguousAndOverlapsNoOther(t *testing.T) {
 	}
 }
 
+func TestASmallNodeIsOneObject(t *testing.T) {
+	m, node := New(nil, nothingShared, func() {}), new([2]*int)
+	runtime.SetFinalizer(node, func(*[2]*int) {}) // puts it on the heap
+	if second, first := of(m, &node[1]), of(m, &node[0]); uintptr(second-first) != unsafe.Sizeof(node) {
+		t.Errorf("its words are at %#x and %#x", first, second)
+	}
+}
+
+func TestTheStackEndsWhereItDoes(t *testing.T) {
+	m := Map{stack: &Goroutine{low: uintptr(unsafe.Pointer(&variable[8])), high: uintptr(unsafe.Pointer(&variable[16]))}}
+	for i := range 24 {
+		if got := m.OnStack(unsafe.Pointer(&variable[i])); got != (8 <= i && i < 16) {
+			t.Errorf("byte %d: %v", i, got)
+		}
+	}
+}
+
 func TestTheMapKeepsNoObjectAliveForLong(t *testing.T) {
-	m, big := New(nothingShared, func() {}), new([1 << 20]byte)
+	m, big := New(variables(), nothingShared, func() {}), new([1 << 20]byte)
 	of(m, big)
 	for alive, tries := weak.Make(big), 0; alive.Value() != nil; tries++ {
 		if tries == 1000 {
@@ -93,7 +115,7 @@ func TestTheMapKeepsNoObjectAliveForLong(t *testing.T) {
 }
 
 func TestSharedMemoryHasNoAddress(t *testing.T) {
-	if _, private := New(func(uintptr) bool { return true }, func() {}).Of(unsafe.Pointer(&variable), new(Extent)); private {
+	if _, private := New(nil, func(uintptr) bool { return true }, func() {}).Of(unsafe.Pointer(&variable), new(Extent)); private {
 		t.Error("it is private")
 	}
 }

@@ -4,14 +4,15 @@
 // run to run, and the collector reuses them at moments of its own choosing. So an
 // object gets its place when the UE first touches it, and keeps it while it lives:
 //
-//	0x0800_0000  package variables, as the linker laid them out
-//	0x4000_0000  heap objects, upwards in the order of their first use
+//	0x4000_0000  heap objects and package variables, upwards in the order of their first use
 //	0xc000_0000  the stack, downwards
 package space
 
 import (
+	"cmp"
 	"maps"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 	"weak"
@@ -20,19 +21,14 @@ import (
 )
 
 const (
-	staticMiddle cpu.Address = 0x0800_0000
-	heapStart    cpu.Address = 0x4000_0000
-	stackTop     cpu.Address = 0xc000_0000
+	heapStart cpu.Address = 0x4000_0000
+	stackTop  cpu.Address = 0xc000_0000
 
+	word     = 8
 	pageSize = 4096
-	// Go packs objects up to this size together, with whichever came just before.
-	tinySize = 16
 	// An object of about this size has a slot in Map.recent to itself.
 	largeObject = 512
 )
-
-// landmark is a package variable, from which the others are measured.
-var landmark byte
 
 // Map is one UE's addresses. Only the goroutine that made it may use it.
 type Map struct {
@@ -41,10 +37,12 @@ type Map struct {
 	recent    [4096]Extent
 	collected *atomic.Bool
 
-	objects map[uintptr]object // by host address
-	sweepAt int                // the number of objects at which the dead are dropped
-	pages   map[uintptr]cpu.Address
-	next    cpu.Address
+	objects   map[uintptr]object // by host address
+	young     []unsafe.Pointer   // keeps alive those that have no weak pointer yet
+	sweepAt   int                // the number of objects at which the dead are dropped
+	variables Variables
+	lasting   map[uintptr]cpu.Address // the memory that is not the collector's
+	next      cpu.Address
 
 	stack     *Goroutine
 	stackBase uintptr // the depth that stands for stackTop
@@ -60,7 +58,7 @@ type Extent struct {
 }
 
 type object struct {
-	alive   weak.Pointer[byte]
+	alive   weak.Pointer[byte] // zero while it is young
 	address cpu.Address
 }
 
@@ -72,9 +70,9 @@ func (e *Extent) Find(p unsafe.Pointer) (_ cpu.Address, inside bool) {
 
 // New returns the map of a UE whose stack starts at its caller. shared tells the
 // memory that has no private address, and forget drops the extents that the caller has kept.
-func New(shared func(host uintptr) bool, forget func()) *Map {
+func New(variables Variables, shared func(host uintptr) bool, forget func()) *Map {
 	m := &Map{
-		objects: map[uintptr]object{}, pages: map[uintptr]cpu.Address{}, next: heapStart,
+		objects: map[uintptr]object{}, variables: variables, lasting: map[uintptr]cpu.Address{}, next: heapStart,
 		stack: Current(), shared: shared, forget: forget, collected: new(atomic.Bool),
 	}
 	var here byte
@@ -132,45 +130,53 @@ func (m *Map) recall(p unsafe.Pointer, ifLarge *Extent) *Extent {
 func (m *Map) LetGo() {
 	clear(m.recent[:])
 	m.forget()
+	m.weaken()
 }
 
 func (m *Map) find(host uintptr) (_ Extent, private bool) {
-	base, size := heapObject(host)
-	switch {
-	case size > tinySize:
+	switch base, size, packed := heapObject(host); {
+	case packed: // its neighbours are a matter of chance, so each word goes by itself
+		return Extent{pointer(host), 1, m.object(host, word)}, true
+	case size > 0:
 		return Extent{pointer(base), size, m.object(base, size)}, true
-	case size > 0: // its neighbours are a matter of chance, so each word goes by itself
-		return Extent{pointer(host), 1, m.object(host, 8)}, true
 	case m.shared(host):
 		return Extent{}, false
 	}
-	page := host &^ (pageSize - 1)
-	return Extent{pointer(page), pageSize, m.page(page)}, true
+	s := m.variables.around(host)
+	if _, known := m.lasting[s.Start]; !known {
+		m.lasting[s.Start] = m.take(max(s.Size, word))
+	}
+	return Extent{pointer(s.Start), s.Size, m.lasting[s.Start]}, true
 }
 
 func (m *Map) object(host, size uintptr) cpu.Address {
-	if o, known := m.objects[host]; known && o.alive.Value() != nil {
+	const batch = 4096
+	if o, known := m.objects[host]; known && !o.isDead() {
 		return o.address
 	}
-	if len(m.objects) >= m.sweepAt {
-		maps.DeleteFunc(m.objects, func(_ uintptr, o object) bool { return o.alive.Value() == nil })
-		m.sweepAt = 2*len(m.objects) + 1024
+	if len(m.young) >= batch {
+		m.weaken()
 	}
-	o := object{weak.Make((*byte)(pointer(host))), m.take(size)}
-	m.objects[host] = o
+	o := object{address: m.take(size)}
+	m.objects[host], m.young = o, append(m.young, pointer(host))
 	return o.address
 }
 
-// page places memory that is not the collector's: the program's own image, or a mapping.
-func (m *Map) page(host uintptr) cpu.Address {
-	const reach = 1 << 30
-	if distance := host - uintptr(unsafe.Pointer(&landmark))&^(pageSize-1); distance+reach < 2*reach {
-		return staticMiddle + cpu.Address(distance)
+func (o object) isDead() bool { return o.alive != weak.Pointer[byte]{} && o.alive.Value() == nil }
+
+// weaken lets go of the young objects. The runtime keeps weak pointers in lists that
+// it searches from the lowest address, so it is many times quicker to start at the highest.
+func (m *Map) weaken() {
+	if len(m.objects) >= m.sweepAt {
+		maps.DeleteFunc(m.objects, func(_ uintptr, o object) bool { return o.isDead() })
+		m.sweepAt = 2*len(m.objects) + 1024
 	}
-	if _, known := m.pages[host]; !known {
-		m.pages[host] = m.take(pageSize)
+	slices.SortFunc(m.young, func(a, b unsafe.Pointer) int { return cmp.Compare(uintptr(b), uintptr(a)) })
+	for _, p := range m.young {
+		m.objects[uintptr(p)] = object{weak.Make((*byte)(p)), m.objects[uintptr(p)].address}
 	}
-	return m.pages[host]
+	clear(m.young)
+	m.young = m.young[:0]
 }
 
 // take returns fresh addresses, aligned as Go's allocator would. After 4 GiB they

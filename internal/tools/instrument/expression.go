@@ -109,6 +109,10 @@ func (r *rewriter) selector(e *ast.SelectorExpr) {
 	if selection == nil { // a name in another package
 		return
 	}
+	if stand := r.timerStandIn(e); stand != "" {
+		r.wrap(e.X, stand, func() { r.base(e.X) }, ")")
+		return
+	}
 	switch r.underlying(e.X).(type) {
 	case *types.Pointer, *types.Interface:
 		r.base(e.X)
@@ -135,7 +139,7 @@ func (r *rewriter) unary(e *ast.UnaryExpr) {
 		r.address(e.X)
 	case token.ARROW:
 		r.step.mix.Add(channelOperation, 1)
-		r.operands(e.X)
+		r.channel(e.X, "Await")
 	case token.SUB, token.XOR:
 		r.step.mix[cpu.Integer]++
 		r.expr(e.X)

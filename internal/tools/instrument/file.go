@@ -158,5 +158,30 @@ func (r *rewriter) table() string {
 		}
 		code.WriteString("},\n")
 	}
-	return code.String() + "}) }\n"
+	return code.String() + "})\n" + r.variables() + "}\n"
+}
+
+// variables returns the code that tells the meter where the file's package variables lie.
+func (r *rewriter) variables() (code string) {
+	for _, declaration := range r.file.Decls {
+		d, is := declaration.(*ast.GenDecl)
+		if !is || d.Tok != token.VAR {
+			continue
+		}
+		for _, spec := range d.Specs {
+			v := spec.(*ast.ValueSpec)
+			for i, name := range v.Names {
+				if name.Name == "_" {
+					continue
+				}
+				code += fmt.Sprintf("%s.Variable(&%s)\n", probe, name.Name)
+				if _, slice := r.underlying(name).(*types.Slice); slice && len(v.Values) == len(v.Names) {
+					if _, literal := v.Values[i].(*ast.CompositeLit); literal {
+						code += fmt.Sprintf("%s.Elements(%s)\n", probe, name.Name)
+					}
+				}
+			}
+		}
+	}
+	return code
 }

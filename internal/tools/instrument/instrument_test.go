@@ -116,6 +116,8 @@ func TestInBothModes(t *testing.T) {
 	for _, mode := range []string{"process", "goroutine"} {
 		flags := "-nue 2 -mode " + mode
 		work(t, flags, "clock").Expect(t, 0, "UE 1 1h1m1.001s 2010\nUE 0 2h1m1.001s 2010\n")
+		work(t, "-nue 1 -mode "+mode, "timers").Expect(t, 0,
+			"tick 1h0m0s; tick 2h0m0s; alarm 2h30m0s; late 3h0m0s; next 6h0m0s; false true; again 26h0m0s; polled true\nwaited 1ms")
 		work(t, flags, "spin").Expect(t, 0, "released at 2h0m0.001s true")
 		work(t, flags, "spin", "1").Expect(t, 3, "deadlock", "main.go:")
 		work(t, flags+" -watchdog 5s", "mutex").Expect(t, 0)

@@ -63,12 +63,23 @@ func (r *rewriter) rangeStatement(s *ast.RangeStmt) {
 			again.mix.Add(cpu.Mix{cpu.Load: 1, cpu.Integer: 1, cpu.Branch: 1}, 1)
 		}
 		r.operands(s.X)
+	case *types.Chan:
+		if again.mix.Add(channelOperation, 1); r.languageHas("go1.23") {
+			r.channel(s.X, "Ticks")
+		} else {
+			r.operands(s.X)
+		}
 	default:
 		r.operands(s.X)
 	}
 	r.loop = r.survey(s, nil, nil)
 	r.insert(s.Body.Lbrace+1, r.statementCharge(s.Pos(), again)+start)
 	r.statements(s.Body.List)
+}
+
+func (r *rewriter) languageHas(release string) bool {
+	language := r.info.FileVersions[r.file]
+	return language == "" || version.Compare(language, release) >= 0
 }
 
 func named(e ast.Expr) bool {
@@ -93,8 +104,7 @@ func (r *rewriter) rangeOverSlice(s *ast.RangeStmt) string {
 // It reports whether it has dealt with the body too.
 func (r *rewriter) rangeOverMap(s *ast.RangeStmt, again *step) bool {
 	header := r.source[r.offset(s.For):r.offset(s.Range)]
-	language := r.info.FileVersions[r.file]
-	ownVariables := language == "" || version.Compare(language, "go1.22") >= 0 // as each turn will have
+	ownVariables := r.languageHas("go1.22") // as each turn will have
 	if !named(s.Key) && !named(s.Value) || !ownVariables || hasLineBreak(string(header)) || takesOne(s) ||
 		!r.isRepeatable(s.Key) || s.Value != nil && !r.isRepeatable(s.Value) {
 		r.operands(s.X)

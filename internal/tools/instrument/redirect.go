@@ -21,7 +21,10 @@ var copied = map[string]string{
 }
 
 // replaced is the functions that have a probe of the same name in their place.
-var replaced = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "runtime.GC"}
+var replaced = []string{
+	"time.Now", "time.Since", "time.Until", "time.Sleep",
+	"time.After", "time.Tick", "time.NewTimer", "time.NewTicker", "runtime.GC",
+}
 
 // redirect sends the file's uses of those functions to their stand-ins. It returns
 // the imports that this needs, and declarations that keep the old ones in use.
@@ -54,29 +57,6 @@ func (r *rewriter) redirect(copies string) (imports, uses string) {
 		uses += "var _ = " + name + "\n"
 	}
 	return strings.Join(slices.Sorted(maps.Keys(needed)), ""), uses
-}
-
-// sleepOnTimer turns the statement <-time.After(d) into a sleep, and reports whether s is that.
-func (r *rewriter) sleepOnTimer(s *ast.ExprStmt) bool {
-	receive, is := s.X.(*ast.UnaryExpr)
-	if !is {
-		return false
-	}
-	call, is := receive.X.(*ast.CallExpr)
-	if !is || r.callee(call) == nil || types.ObjectString(r.callee(call), nil) != "func time.After(d time.Duration) <-chan time.Time" {
-		return false
-	}
-	r.wrap(call, probe+".After(", func() {
-		r.replace(call.Lparen, call.Lparen+1, ", ")
-		r.operands(call.Args...)
-	}, "")
-	return true
-}
-
-// isDeadline reports whether an argument of a call is a time that the host's timers will wait for.
-func (r *rewriter) isDeadline(argument ast.Expr, path, name string) bool {
-	return slices.Contains([]string{"context", "net", "os"}, path) && strings.Contains(name, "Deadline") &&
-		types.TypeString(r.info.TypeOf(argument), nil) == "time.Time"
 }
 
 // adapt makes a file of one of Go's own packages fit to be built as a copy: it

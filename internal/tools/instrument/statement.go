@@ -140,9 +140,7 @@ func (r *rewriter) anyStatement(s ast.Stmt) {
 		r.arithmetic(token.ADD, s.X, nil)
 		r.inScope(func() { r.target(s.X, update) }, s.X)
 	case *ast.ExprStmt:
-		if !r.sleepOnTimer(s) {
-			r.operands(s.X)
-		}
+		r.operands(s.X)
 	case *ast.ReturnStmt:
 		r.operands(s.Results...)
 	case *ast.SendStmt:
@@ -173,13 +171,7 @@ func (r *rewriter) anyStatement(s ast.Stmt) {
 		r.anyStatement(s.Assign)
 		r.clauses(s.Body)
 	case *ast.SelectStmt:
-		r.step.mix.Add(channelOperation, 1)
-		for _, c := range s.Body.List {
-			if clause := c.(*ast.CommClause); clause.Comm != nil {
-				r.onlyCalls(clause.Comm)
-			}
-			r.statements(c.(*ast.CommClause).Body)
-		}
+		r.selectStatement(s)
 	case *ast.ForStmt:
 		r.forStatement(s)
 	case *ast.RangeStmt:

@@ -80,7 +80,7 @@ func (u *UE) locate(site int, at *cpu.Line, p unsafe.Pointer, size uintptr, mann
 	case !private:
 		u.touchShared(at, uintptr(p), size, manner)
 	case a.watched && !u.memory.OnStack(p):
-		u.sharing.note(u, site, uintptr(p), size, manner)
+		u.run.note(u, site, uintptr(p), size, manner)
 	}
 	return address, private
 }
@@ -159,7 +159,7 @@ func (u *UE) Range(site int, c *Cursor, p unsafe.Pointer, size uintptr, count in
 	if *c = (Cursor{address: address, size: size}); !private {
 		c.host = uintptr(p)
 	} else if a.watched && !u.memory.OnStack(p) {
-		u.sharing.note(u, site, uintptr(p), size*uintptr(count), cpu.Reads)
+		u.run.note(u, site, uintptr(p), size*uintptr(count), cpu.Reads)
 	}
 }
 
@@ -191,7 +191,7 @@ func (u *UE) Map(site int, header unsafe.Pointer, size uintptr, count int) {
 	if header == nil {
 		return
 	}
-	const tables, spread, golden = 0x1000_0000, 0x2000_0000, 0x9E3779B1 // between the variables and the heap
+	const tables, spread, golden = 0x1000_0000, 0x2000_0000, 0x9E3779B1 // below the heap
 	identity, _ := u.locate(site, at, header, 1, manner)
 	u.picks += golden
 	slot := uintptr(u.picks) >> (32 - min(bits.Len(uint(count*8/7)), 32))

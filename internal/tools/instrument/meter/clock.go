@@ -11,10 +11,10 @@ import (
 )
 
 var (
-	// virtual says that package time is to follow the virtual clock. A program may
-	// read the time before it starts its UEs, so the chip comes too late to ask.
-	virtual = os.Getenv(spec.EnvInstrument) != ""
-	// epoch is when every run begins.
+	// launched says that rccerun -instrument has started the program. Then its time is
+	// virtual outside the UEs too, as it may read that before they start or after they end.
+	launched = os.Getenv(spec.EnvInstrument) != ""
+	// epoch is when every program begins.
 	epoch = time.Date(2010, time.January, 1, 0, 0, 0, 0, time.UTC)
 	// outside is the clock of code that is no UE's, in nanoseconds: the latest time that a UE
 	// has seen. It moves a little at each look, so that a loop that waits for it ends.
@@ -23,31 +23,43 @@ var (
 
 // Now is time.Now.
 func Now() time.Time {
-	if !virtual {
-		return time.Now()
+	if u := Here(); u.hasClock() {
+		return date(u.readClock())
 	}
-	u := Here()
-	if u == nil || !u.outsideLibrary() {
-		return epoch.Add(time.Duration(outside.Add(int64(time.Microsecond)))).Local()
+	if launched {
+		return date(time.Duration(outside.Add(int64(time.Microsecond))))
 	}
-	_ = u.core.ReadClock() // if the run has ended, the program's next call says so
-	return epoch.Add(u.publishTime()).Local()
+	return time.Now()
 }
 
 // Sleep is time.Sleep.
 func Sleep(d time.Duration) {
-	if u := Here(); u != nil && u.outsideLibrary() && unit.Sleep(u.core, d) == nil {
-		u.publishTime()
+	if u := Here(); u.hasClock() && unit.Sleep(u.core, d) == nil {
+		u.now()
 		return
 	}
 	time.Sleep(d)
-	outside.Add(int64(max(d, 0)))
+	if launched {
+		outside.Add(int64(max(d, 0)))
+	}
 }
 
-func (u *UE) outsideLibrary() bool { return u.useCore(func() error { return nil }) }
+func date(t time.Duration) time.Time { return epoch.Add(t).Local() }
 
-func (u *UE) publishTime() time.Duration {
-	now := time.Duration(u.core.Now() / timing.Nanosecond)
-	outside.Store(max(outside.Load(), int64(now)))
+// hasClock reports whether u is a UE whose core is not in use for a library call.
+func (u *UE) hasClock() bool { return u != nil && u.useCore(func() error { return nil }) }
+
+// readClock is now, at the price of a system call.
+func (u *UE) readClock() time.Duration {
+	_ = u.core.ReadClock() // if the run has ended, the program's next call says so
+	return u.now()
+}
+
+// now returns the UE's time since the epoch, and lets the clock outside catch up.
+func (u *UE) now() time.Duration {
+	now := u.run.start + time.Duration(u.core.Now()/timing.Nanosecond)
+	if launched {
+		outside.Store(max(outside.Load(), int64(now)))
+	}
 	return now
 }

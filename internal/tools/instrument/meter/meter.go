@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
+	"weak"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/hw/cpu"
@@ -31,7 +33,9 @@ type Site struct {
 }
 
 var (
-	sites []Site // by number; complete before main starts
+	// These two are complete before main starts.
+	sites     []Site // by number
+	variables space.Variables
 
 	ues    atomic.Pointer[map[*space.Goroutine]*UE] // replaced, never changed
 	latest atomic.Pointer[UE]                       // to have asked, which saves the look-up
@@ -46,13 +50,32 @@ func Register(first int, more []Site) {
 	copy(sites[first:], more)
 }
 
+// Variable says where a package variable lies on the host.
+func Variable(start, size uintptr) { variables.Add(cpu.Span{Start: start, Size: size}) }
+
+// run is what the UEs of one chip have in common.
+type run struct {
+	start time.Duration // on the clock outside
+	sharing
+}
+
+var runs sync.Map // from a weak pointer to a chip, to its *run
+
+func runOn(c *chip.Chip) *run {
+	r, known := runs.LoadOrStore(weak.Make(c), &run{start: time.Duration(outside.Load())})
+	if !known {
+		runtime.AddCleanup(c, runs.Delete, any(weak.Make(c)))
+	}
+	return r.(*run)
+}
+
 // UE is the meter of one UE. Only the UE's own goroutine is given it.
 type UE struct {
 	cpu      *cpu.Core
 	memory   *space.Map
 	accounts []account // by site
 	caller   *cpu.Line // the last to have called one of Go's packages
-	sharing  *sharing  // nil unless package variables are being checked
+	run      *run
 
 	core      *chip.Core
 	goroutine *space.Goroutine
@@ -79,13 +102,11 @@ type account struct {
 // begin starts to meter the UE that calls it.
 func begin(core *chip.Core) {
 	u := &UE{core: core, cpu: core.CPU(), goroutine: space.Current(), accounts: make([]account, len(sites))}
-	u.memory, u.caller = space.New(u.isShared, u.forget), u.cpu.Line("")
-	if s := core.Spec(); s.Check && !s.Processes {
-		u.sharing = sharingOn(core.Chip())
-	}
+	u.memory, u.caller, u.run = space.New(variables, u.isShared, u.forget), u.cpu.Line(""), runOn(core.Chip())
+	checksSharing := core.Spec().Check && !core.Spec().Processes
 	for i, s := range sites {
 		a := &u.accounts[i]
-		a.cycles, a.watched = int32(u.cpu.Costs.Of(s.Mix)), u.sharing != nil && s.Variable != ""
+		a.cycles, a.watched = int32(u.cpu.Costs.Of(s.Mix)), checksSharing && s.Variable != ""
 		a.manner, a.header = s.Manner, s.Header
 		switch {
 		case a.watched:
@@ -106,7 +127,7 @@ func begin(core *chip.Core) {
 func (u *UE) end() {
 	change(func(all map[*space.Goroutine]*UE) { delete(all, u.goroutine) })
 	latest.CompareAndSwap(u, nil)
-	u.publishTime()
+	u.now()
 }
 
 func (u *UE) forget() {

@@ -1,11 +1,8 @@
 package meter
 
 import (
-	"runtime"
 	"sync"
-	"weak"
 
-	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/space"
@@ -19,16 +16,6 @@ const (
 	maxWatched = 1 << 20 // bytes of all variables
 	maxRange   = 1 << 10 // bytes of one access
 )
-
-var sharings sync.Map // from a weak pointer to a chip, to its *sharing
-
-func sharingOn(c *chip.Chip) *sharing {
-	s, known := sharings.LoadOrStore(weak.Make(c), &sharing{bytes: map[space.Byte]users{}, told: map[string]bool{}})
-	if !known {
-		runtime.AddCleanup(c, sharings.Delete, any(weak.Make(c)))
-	}
-	return s.(*sharing)
-}
 
 type sharing struct {
 	mu    sync.Mutex
@@ -47,6 +34,9 @@ type user struct {
 func (s *sharing) note(u *UE, site int, host, size uintptr, manner cpu.Access) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.bytes == nil {
+		s.bytes, s.told = map[space.Byte]users{}, map[string]bool{}
+	}
 	now, writes := user{u.core.Rank() + 1, site}, manner&cpu.Writes != 0
 	for offset := range min(size, maxRange) {
 		key := space.ByteAt(host + offset)

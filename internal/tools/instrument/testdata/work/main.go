@@ -26,7 +26,7 @@ func main() {
 	rcce.Main(func(ue *rcce.UE) error {
 		return map[string]func(*rcce.UE, int) error{
 			"product": product, "chase": chase, "steps": steps, "litter": litter, "clock": clock,
-			"spin": spin, "mutex": mutex, "helper": helper, "stencil": stencil, "sorting": sorting, "hash": hash, "chatter": chatter, "nap": nap,
+			"spin": spin, "mutex": mutex, "helper": helper, "stencil": stencil, "sorting": sorting, "hash": hash, "chatter": chatter, "nap": nap, "timers": timers,
 		}[os.Args[1]](ue, n)
 	})
 }
@@ -228,6 +228,56 @@ func clock(ue *rcce.UE, _ int) error {
 	for deadline := time.Now().Add(time.Millisecond); time.Until(deadline) > 0; {
 	}
 	fmt.Println("UE", ue.Rank(), time.Since(began).Round(time.Millisecond), time.Now().UTC().Year())
+	return nil
+}
+
+// timers would take more than a day of real time.
+func timers(*rcce.UE, int) error {
+	say := func(what string, t time.Time) { fmt.Print(what, " ", t.Sub(began).Round(time.Minute), "; ") }
+	ticker, alarm := time.NewTicker(time.Hour), time.NewTimer(150*time.Minute)
+	for ringing := true; ringing; {
+		select {
+		case t := <-ticker.C:
+			say("tick", t)
+		case <-alarm.C:
+			say("alarm", time.Now())
+			ringing = false
+		}
+	}
+	time.Sleep(3 * time.Hour)
+	say("late", <-ticker.C)
+	for t := range ticker.C {
+		say("next", t)
+		break
+	}
+	ticker.Stop()
+	fmt.Print(alarm.Reset(time.Hour), alarm.Reset(20*time.Hour), "; ")
+	select {
+	case <-ticker.C:
+	case t := <-alarm.C:
+		say("again", t)
+	}
+	polls := 0
+	for soon := time.After(time.Millisecond); soon != nil; polls++ {
+		select {
+		case <-soon:
+			soon = nil
+		default:
+		}
+	}
+	result := make(chan int)
+	go func() { result <- polls }()
+	select {
+	case n := <-result:
+		fmt.Println("polled", 1000 < n && n < 533000/200) // a look at the clock takes 200 cycles
+	case <-time.After(time.Hour):
+	}
+	start := time.Now()
+	select {
+	case <-result:
+	case <-time.After(time.Millisecond):
+	}
+	fmt.Println("waited", time.Since(start).Round(time.Millisecond))
 	return nil
 }
 

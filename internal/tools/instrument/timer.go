@@ -1,0 +1,102 @@
+package instrument
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// This file lets a UE wait for a timer on its own clock: see timer.go in package meter.
+
+// carriesTime reports whether e is a channel that may be a timer's.
+func (r *rewriter) carriesTime(e ast.Expr) bool {
+	c, is := r.info.TypeOf(e).Underlying().(*types.Chan)
+	return is && isTime(c.Elem(), "Time")
+}
+
+func isTime(t types.Type, name string) bool {
+	return types.TypeString(types.Unalias(t), nil) == "time."+name
+}
+
+// channel rewrites the operand of a receive or a range. If it carries time, it goes through a method of the UE.
+func (r *rewriter) channel(e ast.Expr, method string) {
+	if !r.carriesTime(e) {
+		r.operands(e)
+		return
+	}
+	r.function.probed = true
+	r.wrap(e, ue+"."+method+"(", func() { r.operands(e) }, ")")
+}
+
+func (r *rewriter) selectStatement(s *ast.SelectStmt) {
+	r.step.mix.Add(channelOperation, 1)
+	var timed []*ast.CommClause
+	rivals := "Nothing"
+	for _, c := range s.Body.List {
+		switch clause := c.(*ast.CommClause); {
+		case clause.Comm == nil:
+			rivals = "Default"
+		case received(clause) != nil && r.carriesTime(received(clause)):
+			timed = append(timed, clause)
+		case rivals == "Nothing":
+			rivals = "Channels"
+		}
+	}
+	state := ""
+	if len(timed) > 0 {
+		state, r.function.probed = r.function.variable("Select"), true
+	}
+	for _, c := range s.Body.List {
+		clause := c.(*ast.CommClause)
+		if send, is := clause.Comm.(*ast.SendStmt); is {
+			r.operands(send.Chan, send.Value)
+		} else if i := slices.Index(timed, clause); i >= 0 {
+			call := fmt.Sprintf("%s.Case(&%s, %d, %d, %s.%s, ", ue, state, i, len(timed), probe, rivals)
+			r.wrap(received(clause), call, func() { r.operands(received(clause)) }, ")")
+			r.insert(clause.Colon+1, fmt.Sprintf("%s.Chosen(&%s, %d); ", ue, state, i))
+		} else if clause.Comm != nil {
+			r.operands(received(clause))
+		}
+		if assignment, is := clause.Comm.(*ast.AssignStmt); is {
+			for _, target := range assignment.Lhs {
+				r.onlyCalls(target)
+			}
+		}
+		r.statements(clause.Body)
+	}
+}
+
+// received returns the channel that a case receives from, or nil.
+func received(clause *ast.CommClause) ast.Expr {
+	var e ast.Expr
+	switch s := clause.Comm.(type) {
+	case *ast.ExprStmt:
+		e = s.X
+	case *ast.AssignStmt:
+		e = s.Rhs[0]
+	}
+	if receive, is := ast.Unparen(e).(*ast.UnaryExpr); is && receive.Op == token.ARROW {
+		return receive.X
+	}
+	return nil
+}
+
+// timerStandIn returns the probe whose method is to be called in the place of a timer's, or "".
+func (r *rewriter) timerStandIn(e *ast.SelectorExpr) string {
+	if p, is := r.info.TypeOf(e.X).(*types.Pointer); is && r.info.Selections[e].Kind() == types.MethodVal {
+		for _, name := range []string{"Timer", "Ticker"} {
+			if isTime(p.Elem(), name) {
+				return probe + "." + name + "Of("
+			}
+		}
+	}
+	return ""
+}
+
+// isDeadline reports whether an argument of a call is a time that the host's timers will wait for.
+func (r *rewriter) isDeadline(argument ast.Expr, path, name string) bool {
+	return slices.Contains([]string{"context", "net", "os"}, path) && strings.Contains(name, "Deadline") && isTime(r.info.TypeOf(argument), "Time")
+}
