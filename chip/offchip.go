@@ -78,6 +78,7 @@ func (c *Core) CounterWindow() *Window { return &c.chip.counters }
 
 // WriteOffChip copies src into a window.
 func (c *Core) WriteOffChip(w *Window, offset int64, src []byte, q Queue) {
+	c.Borrow(src, false)
 	c.stepOffChip(choice.Write, w, offset, len(src))
 	c.chargeOffChip(w, len(src))
 	c.emitAccess(event.OffChipWrite, w, offset, int64(len(src)), q, 0)
@@ -86,6 +87,7 @@ func (c *Core) WriteOffChip(w *Window, offset int64, src []byte, q Queue) {
 
 // ReadOffChip copies from a window into dst.
 func (c *Core) ReadOffChip(dst []byte, w *Window, offset int64, q Queue) {
+	c.Borrow(dst, true)
 	c.stepOffChip(choice.Read, w, offset, len(dst))
 	c.chargeOffChip(w, len(dst))
 	copy(dst, w.Bytes[offset:])

@@ -2,11 +2,14 @@ package comm
 
 import (
 	"hash/crc32"
+	"reflect"
 
 	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
+	"github.com/gorcce/gorcce/internal/lib/plain"
 )
 
-// This file tells the checker what becomes of a request's buffer.
+// This file tells the checker what becomes of the program's buffers.
 
 // audit is what a request keeps for that.
 type audit struct {
@@ -17,6 +20,11 @@ type audit struct {
 func (r *Request) audited() bool { return !r.blocking && r.partOf == nil && r.e.core.Recording() }
 
 func (r *Request) reportOpen() {
+	if r.partOf == nil && !r.done && r.e.core.Recording() {
+		r.message.label.request = r.number
+		known := pick(r.options.AnyLength, 1, len(r.data)) // nothing says where a buffer for any length ends
+		r.e.core.BorrowFor(pick(r.blocking, 0, r.number), r.data[:known], !r.sends)
+	}
 	if !r.audited() {
 		return
 	}
@@ -36,11 +44,38 @@ func (r *Request) reportClose() {
 		return
 	}
 	r.verify()
+	r.giveBack()
 	closing := event.Event{Kind: event.RequestClose, Addr: r.number}
 	if r.changed {
 		closing.Value = 1
 	}
 	r.e.core.Emit(closing)
+}
+
+// Borrow tells the checker of memory of which an open request moves a packed copy.
+func Borrow(r *Request, part []byte) { r.e.core.BorrowFor(r.number, part, !r.sends) }
+
+// giveBack comes when the program can tell that a request is over.
+func (r *Request) giveBack() {
+	if r.audited() && r.e.core.Spec().Check {
+		r.e.core.Emit(event.Event{Kind: event.GiveBack, Count: int32(r.number)})
+	}
+}
+
+// borrow tells the checker of a collective's buffers.
+func borrow[T any](c *Comm, dst []T, src ...[]T) {
+	c.e.core.Borrow(region.Bytes(dst), true)
+	for _, part := range src {
+		c.e.core.Borrow(region.Bytes(part), false)
+	}
+}
+
+// describeElement fills in the type of the program's message.
+func (e *Endpoint) describeElement(end *event.Event, element reflect.Type, request int64) {
+	if end.Text = e.core.Intern(element.String()); e.core.Spec().Check {
+		end.Detail = e.core.Intern(plain.Signature(element))
+		e.core.Emit(event.Event{Kind: event.Moving, Addr: request})
+	}
 }
 
 // seal remembers the buffer's contents, under the checker.

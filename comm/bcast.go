@@ -17,6 +17,7 @@ func Bcast[T any](c *Comm, buf []T, root int) error {
 		return err
 	}
 	defer c.e.core.Leave()
+	c.e.core.Borrow(region.Bytes(buf), c.rank != root)
 	return c.broadcast(region.Bytes(buf), root)
 }
 

@@ -13,6 +13,7 @@ func Gather[T any](c *Comm, dst, src []T, root int) error {
 			return err
 		}
 	}
+	borrow(c, pick(c.rank == root, dst, nil), src)
 	return c.gather(region.Bytes(dst), region.Bytes(src), root)
 }
 
@@ -27,6 +28,7 @@ func Scatter[T any](c *Comm, dst, src []T, root int) error {
 			return err
 		}
 	}
+	borrow(c, dst, pick(c.rank == root, src, nil))
 	return c.scatter(region.Bytes(dst), region.Bytes(src), root)
 }
 
@@ -39,6 +41,7 @@ func Allgather[T any](c *Comm, dst, src []T) error {
 	if err := c.checkLength("dst", len(dst), c.size*len(src)); err != nil {
 		return err
 	}
+	borrow(c, dst, src)
 	return c.allgather(region.Bytes(dst), region.Bytes(src))
 }
 
@@ -54,6 +57,7 @@ func Alltoall[T any](c *Comm, dst, src []T) error {
 	if err := c.checkLength("dst", len(dst), len(src)); err != nil {
 		return err
 	}
+	borrow(c, dst, src)
 	return c.alltoall(region.Bytes(dst), region.Bytes(src))
 }
 

@@ -23,6 +23,7 @@ func (g *Gory) Send(data []byte, dest int) error {
 		return err
 	}
 	e := g.Endpoint
+	e.core.Borrow(data, false)
 	l, m := g.connect(dest, data)
 	e.announce(&m, []*Link{&l})
 	err := e.finish(&l, &m, e.send(&l, &m))
@@ -36,6 +37,7 @@ func (g *Gory) Recv(data []byte, source int) error {
 		return err
 	}
 	e := g.Endpoint
+	e.core.Borrow(data, true)
 	l, m := g.connect(source, data)
 	return e.received(&l, &m, e.recv(&l, &m))
 }

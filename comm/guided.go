@@ -70,9 +70,13 @@ func (r *Request) stepOpen() {
 	}
 }
 
-// stepTest looks at whatever could be the request's other end.
-func (r *Request) stepTest() {
+// Look comes before the program is told whether a request is over. In a guided run
+// it is a step, which looks at whatever could be the request's other end.
+func Look(r *Request) {
 	e := r.e
+	if e.guided == nil {
+		return
+	}
 	switch to, open := e.guided.unreported[r]; {
 	case !open:
 	case r.sends:
@@ -121,6 +125,9 @@ func (r *Request) noteFinish() {
 		}
 	}
 }
+
+// Known reports whether a request is over, and the program may be told so without a Look.
+func Known(r *Request) bool { return r.done && !r.untold() }
 
 // untold reports whether the program must not learn by the way that a request is over.
 // In a guided run it learns so only by asking, since that is a step.

@@ -51,6 +51,7 @@ func (e *Endpoint) Send(data []byte, dest int, options Options) error {
 	if !e.isPlain(data, dest, &options) || e.sends > 0 {
 		return e.sendAsRequest(data, dest, options)
 	}
+	e.core.Borrow(data, false)
 	l, m := e.messages.to(dest), message{data: data, label: labelOf(data, &options)}
 	return e.sendWhole(l, &m, e.wholeBuffer(), options.Pipelined)
 }
@@ -70,6 +71,7 @@ func (e *Endpoint) Recv(data []byte, source int, options Options) (from, length 
 	if !e.isPlain(data, source, &options) || e.receives > 0 {
 		return e.recvAsRequest(data, source, options)
 	}
+	e.core.Borrow(data, true)
 	l, m := e.messages.to(source), message{data: data, label: labelOf(data, &options)}
 	e.expecting = l // so that its waits answer an Isend's offer
 	err = e.recv(l, &m)

@@ -87,6 +87,7 @@ func (r *Request) conclude(err error) {
 	r.e.ended++
 	r.done, r.err, r.ended = true, err, r.e.ended
 	if r.options.OnDone != nil && !r.untold() {
+		r.giveBack()
 		r.options.OnDone(r)
 	}
 }

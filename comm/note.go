@@ -22,6 +22,7 @@ type label struct {
 
 	// For errors and events only.
 	comm    uint32       // the communicator through which the program sends, or 0
+	request int64        // its number, or 0
 	element reflect.Type // nil if only bytes are known
 }
 
@@ -150,7 +151,7 @@ func (e *Endpoint) report(end event.Kind, l *Link, m *message) {
 		report.Value = int64(m.label.total)
 	}
 	if m.label.element != nil && !report.Library {
-		report.Text = e.core.Intern(m.label.element.String())
+		e.describeElement(&report, m.label.element, m.label.request)
 	}
 	e.core.Emit(report)
 }

@@ -82,6 +82,7 @@ func reduce[T any](c *Comm, k kind, dst, src []T, root int, op Op, valid bool, f
 	if err != nil || len(in) == 0 {
 		return err
 	}
+	borrow(c, pick(k != kindReduce || c.rank == root, dst, nil), src)
 	r := reduction{root: max(root, 0), element: region.SizeOf[T](), fold: func(acc, next []byte) { fold(region.View[T](acc), region.View[T](next)) }}
 	if op != userOp {
 		r.first = r.root

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
@@ -39,6 +40,8 @@ type Request struct {
 // NoRank until a message has matched. That of a tagged request is a rank in its communicator.
 func (r *Request) Peer() int {
 	switch {
+	case r.untold() && r.e.guided.unreported[r].Peer == choice.Any:
+		return NoRank
 	case r.parcel != nil:
 		return pick(r.parcel.rank == AnySource, r.parcel.envelope.Source, r.parcel.rank)
 	case r.link == nil:
@@ -75,10 +78,7 @@ func (r *Request) Test() (done bool, err error) {
 		return false, err
 	}
 	defer core.Leave()
-	if r.e.guided != nil {
-		r.stepTest()
-	}
-	if !r.done {
+	if Look(r); !r.done {
 		dead := r.hopeless()
 		if core.Poll(); !r.done && !dead {
 			core.Yield()

@@ -183,10 +183,12 @@ func (c *Comm) post(call string, o order) (*Request, error) {
 func (p *parcel) report(end event.Kind) {
 	core := p.comm.e.core
 	if core.Recording() {
-		core.Emit(event.Event{
+		report := event.Event{
 			Kind: end, Peer: int32(p.peer), Size: int64(p.envelope.Bytes), Value: int64(len(p.outer.data)), Addr: int64(p.comm.number()),
-			Queue: event.Tagged, Count: int32(p.envelope.Tag), Serial: p.record.number, Text: core.Intern(p.element.String()),
-		})
+			Queue: event.Tagged, Count: int32(p.envelope.Tag), Serial: p.record.number,
+		}
+		p.comm.e.describeElement(&report, p.element, p.outer.number)
+		core.Emit(report)
 	}
 	if core.Debugging(chip.DebugComm) {
 		core.Debugf("%s %d bytes with tag %d, %s UE %d", pick(p.sends, "sends", "received"), p.envelope.Bytes, p.envelope.Tag, pick(p.sends, "to", "from"), p.peer)

@@ -16,7 +16,7 @@ func Gatherv[T any](c *Comm, mine []T, root int) ([][]T, error) {
 		return nil, err
 	}
 	defer c.e.core.Leave()
-	if c.rank != root {
+	if borrow(c, nil, mine); c.rank != root {
 		return nil, sendPart(c, mine, root)
 	}
 	parts := make([][]T, c.size)
@@ -40,6 +40,7 @@ func Scatterv[T any](c *Comm, parts [][]T, root int) ([]T, error) {
 	if err := c.checkLength("parts, one for each member,", len(parts), c.size); err != nil {
 		return nil, err
 	}
+	borrow(c, nil, parts...)
 	if err := c.eachOther(func(rank int) error { return sendPart(c, parts[rank], rank) }); err != nil {
 		return nil, err
 	}
@@ -52,6 +53,7 @@ func Allgatherv[T any](c *Comm, mine []T) ([][]T, error) {
 		return nil, err
 	}
 	defer c.e.core.Leave()
+	borrow(c, nil, mine)
 	lengths, total := make([]int, c.size), 0
 	if err := c.allgather(region.Bytes(lengths), region.BytesOf(new(len(mine)))); err != nil {
 		return nil, err
@@ -80,6 +82,7 @@ func Alltoallv[T any](c *Comm, parts [][]T) ([][]T, error) {
 	if err := c.checkLength("parts, one for each member,", len(parts), c.size); err != nil {
 		return nil, err
 	}
+	borrow(c, nil, parts...)
 	got := make([][]T, c.size)
 	got[c.rank] = clone(parts[c.rank])
 	var lengths struct{ out, in int }

@@ -20,6 +20,7 @@ func (h *Heap) Put(to Place, src []byte) error {
 	if err != nil || len(src) == 0 {
 		return err
 	}
+	h.core.Borrow(src, false)
 	h.core.Sync()
 	h.core.Put(at, src, chip.Use{Footprint: len(src)})
 	memory.Fence() // a program may signal by data alone, as the chip keeps accesses in order
@@ -33,6 +34,7 @@ func (h *Heap) Get(dst []byte, from Place) error {
 	if err != nil || len(dst) == 0 {
 		return err
 	}
+	h.core.Borrow(dst, true)
 	h.core.Sync()
 	h.core.Get(dst, at, chip.Use{Footprint: len(dst)})
 	memory.Fence()

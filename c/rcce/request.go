@@ -58,10 +58,7 @@ func (u *UE) find(h handle) *request {
 	return u.requests[i]
 }
 
-func (r *request) done() bool {
-	_, done, _ := comm.Outcome(r.Request)
-	return done
-}
+func (r *request) done() bool { return comm.Known(r.Request) }
 
 // publish writes a request's end into its struct, where programs look for it.
 func (u *UE) publish(r *request, ended *comm.Request) {
@@ -215,10 +212,14 @@ func (u *UE) selected(h handle, sends bool) []*request {
 // poll moves the open requests, and reports whether those of list are all over.
 func (u *UE) poll(list []*request) bool {
 	u.Core().Poll()
-	return !slices.ContainsFunc(list, func(r *request) bool {
-		done, _ := r.Test() // retire reports the error
-		return !done
-	})
+	over := true
+	for _, r := range list {
+		if over || u.Core().Guided() { // then a request ends only when it is asked about
+			done, _ := r.Test() // retire reports the error
+			over = over && done
+		}
+	}
+	return over
 }
 
 func (h handle) test(name string, at C.gorcce_site, sends bool, finished *C.int) C.int {

@@ -22,6 +22,7 @@ func (u *UE) moveBytes(puts bool, private []byte, offset int, id C.int) error {
 		return err
 	}
 	at, use := chip.Address{UE: int(id), Offset: offset}, chip.Use{Footprint: len(private)}
+	core.Borrow(private, !puts)
 	if core.Sync(); puts {
 		core.Put(at, private, use)
 		core.Notify(at.UE)

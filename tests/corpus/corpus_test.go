@@ -61,7 +61,7 @@ func marked(t *testing.T, path string) map[string]bug {
 
 // fails says whether the bug is an error, which fails the run.
 func (b bug) fails() bool {
-	return !slices.Contains([]string{"polling", "unwritten-read", "invalid-call", "shared-variable"}, b.kind)
+	return !slices.Contains([]string{"polling", "unwritten-read", "invalid-call", "communicator-mismatch", "shared-variable"}, b.kind)
 }
 
 // expect checks that a finding has the bug's kind, and names its lines and no others.
@@ -93,7 +93,7 @@ type class struct {
 }
 
 func TestGo(t *testing.T) {
-	for _, c := range []class{races, signals, lifetimes, matching, arguments, parameters, sharing, schedules} {
+	for _, c := range []class{races, signals, lifetimes, buffers, elements, matching, arguments, parameters, sharing, schedules} {
 		for _, p := range c.programs {
 			function := runtime.FuncForPC(reflect.ValueOf(p).Pointer())
 			path, _ := function.FileLine(function.Entry())

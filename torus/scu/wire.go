@@ -79,6 +79,11 @@ func (u *Unit[T]) begin(w *wire[T], mode Mode, buf []T) {
 		words = j.packed
 	}
 	u.endpoint.Open(&j.request, mode == Send, region.Bytes(words), w.link)
+	if s := w.registers; u.core.Spec().Check && !s.Contiguous() {
+		for block := range s.Blocks {
+			comm.Borrow(&j.request, region.Bytes(buf[block*(s.BlockLen+s.Stride-1):][:s.BlockLen]))
+		}
+	}
 }
 
 // Poll returns what the wire towards d is doing, and does not wait. When it finds
@@ -92,6 +97,9 @@ func (u *Unit[T]) Poll(d torus.Dir) (Mode, error) {
 		return Idle, err
 	}
 	w := &u.wires[d]
+	if w.mode != Idle {
+		comm.Look(&w.jobs[w.open-1].request)
+	}
 	dead := u.core.Dead(w.peer)
 	if u.core.Poll(); w.mode != Idle && !w.over() && !dead {
 		u.core.Yield()

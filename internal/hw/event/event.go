@@ -51,7 +51,8 @@ const (
 	// Send starts a message of Size bytes to Peer. Messages of one pair and one
 	// Library setting are received in order. Library marks a collective's
 	// message, or with Size 0 a barrier's signal. Of the program's, Text is the element
-	// type if that is known, and Addr the communicator that was named, or 0.
+	// type if that is known, Detail its plain.Signature under the checker, and Addr the
+	// communicator that was named, or 0.
 	Send
 	// Receive completes a message of Size bytes from Peer. Value, unless 0, is the
 	// length that the receiver asked for.

@@ -48,6 +48,7 @@ type ue struct {
 	order
 	heap
 	traffic
+	buffers
 	cache
 	pointers
 	suspicions suspicions
@@ -117,6 +118,12 @@ func (c *Checker) Consume(e *event.Event, texts *event.Texts) {
 		c.openRequest(u, e)
 	case event.RequestClose:
 		c.closeRequest(u, e)
+	case event.Borrow:
+		c.borrow(u, e)
+	case event.GiveBack:
+		u.giveBack(e.Count)
+	case event.Moving:
+		u.moving = e.Addr
 	case event.OffChipWrite, event.OffChipRead, event.Release, event.Acquire, event.Drain, event.Discard:
 		c.offChipEvent(u, e)
 	case event.WriteBack, event.Unflushed:

@@ -47,56 +47,62 @@ type Access struct {
 
 // The kinds of finding.
 const (
-	mpbRace            = "mpb-race"
-	polling            = "polling"
-	unwrittenRead      = "unwritten-read"
-	useAfterFree       = "use-after-free"
-	outOfBounds        = "out-of-bounds"
-	invalidCall        = "invalid-call"
-	lostSignal         = "lost-signal"
-	staleFlag          = "stale-flag"
-	collectiveMismatch = "collective-mismatch"
-	allocMismatch      = "alloc-mismatch"
-	lengthMismatch     = "length-mismatch"
-	bufferChanged      = "buffer-changed"
-	requestLeak        = "request-leak"
-	messageLeak        = "message-leak"
-	lockLeak           = "lock-leak"
-	badUnlock          = "bad-unlock"
-	deadlock           = "deadlock"
-	sharedLine         = "shared-line"
-	missingFlush       = "missing-flush"
-	offChipRace        = "offchip-race"
-	queueOrder         = "queue-order"
-	sharedRace         = "shared-race"
-	sharedVariable     = "shared-variable"
+	mpbRace              = "mpb-race"
+	polling              = "polling"
+	unwrittenRead        = "unwritten-read"
+	useAfterFree         = "use-after-free"
+	outOfBounds          = "out-of-bounds"
+	invalidCall          = "invalid-call"
+	lostSignal           = "lost-signal"
+	staleFlag            = "stale-flag"
+	collectiveMismatch   = "collective-mismatch"
+	allocMismatch        = "alloc-mismatch"
+	lengthMismatch       = "length-mismatch"
+	bufferChanged        = "buffer-changed"
+	bufferOverlap        = "buffer-overlap"
+	typeMismatch         = "type-mismatch"
+	communicatorMismatch = "communicator-mismatch"
+	requestLeak          = "request-leak"
+	messageLeak          = "message-leak"
+	lockLeak             = "lock-leak"
+	badUnlock            = "bad-unlock"
+	deadlock             = "deadlock"
+	sharedLine           = "shared-line"
+	missingFlush         = "missing-flush"
+	offChipRace          = "offchip-race"
+	queueOrder           = "queue-order"
+	sharedRace           = "shared-race"
+	sharedVariable       = "shared-variable"
 )
 
 // remedies has the usual remedy for every kind. A rule may know a better one.
 var remedies = map[string]string{
-	mpbRace:            "Order the two with a flag, a lock, a message or a barrier.",
-	polling:            "If this is meant, pass -silence polling. Otherwise set a flag after the put, and wait for it before the get.",
-	unwrittenRead:      "Wait for the writer's flag before the get, and check the offset and the UE: a put writes one UE's copy of a block, and a get must name the same UE.",
-	useAfterFree:       "Free a block or flag once, after its last use.",
-	outOfBounds:        "Allocate enough for the offset plus the length. Both count bytes.",
-	invalidCall:        "Mend the argument, and check what each call returns. If the program expects this error, pass -silence invalid-call.",
-	lostSignal:         "Have the reader clear the flag and then acknowledge on a second one, and wait for that before setting it again. Give each writer a flag of its own.",
-	staleFlag:          "Clear a flag after waiting for it, and before telling the writer to go on.",
-	collectiveMismatch: "All members must make the same collective calls in the same order, with the same root, length, type and operation.",
-	allocMismatch:      "Allocate and free on every UE, in the same order and with the same sizes, even on UEs that will not use the space.",
-	lengthMismatch:     "Give both ends the same length. If the receiver cannot know it, send the length first.",
-	bufferChanged:      "Leave the buffer alone until a wait or a test says that the request is over, or give each request a buffer of its own.",
-	requestLeak:        "Wait for every request, test it until it is over, or cancel it.",
-	messageLeak:        "Receive the message, and have its sender wait for the request.",
-	lockLeak:           "Release the lock on every path out of the critical section.",
-	badUnlock:          "Release a lock once, on the UE that took it. To signal another UE, use a flag.",
-	deadlock:           "Give every wait a partner: check the ranks, and that no UE skips a call or returns early.",
-	sharedLine:         "Give each writer whole lines of 32 bytes. To share a line, take a lock, flush, write, flush, and then unlock.",
-	missingFlush:       "Flush after writing, then synchronise, and have the reader flush before it reads.",
-	queueOrder:         "Post the notification on the same queue as the data, or wait on that queue first.",
-	sharedRace:         "Order the two with a flag, a lock, a message or a barrier.",
-	sharedVariable:     "Make it a local variable of the UE's function. To pass its value on, send a message or use Shmalloc.",
-	offChipRace:        "Order the two with a notification, a counter or a barrier.",
+	mpbRace:              "Order the two with a flag, a lock, a message or a barrier.",
+	polling:              "If this is meant, pass -silence polling. Otherwise set a flag after the put, and wait for it before the get.",
+	unwrittenRead:        "Wait for the writer's flag before the get, and check the offset and the UE: a put writes one UE's copy of a block, and a get must name the same UE.",
+	useAfterFree:         "Free a block or flag once, after its last use.",
+	outOfBounds:          "Allocate enough for the offset plus the length. Both count bytes.",
+	invalidCall:          "Mend the argument, and check what each call returns. If the program expects this error, pass -silence invalid-call.",
+	lostSignal:           "Have the reader clear the flag and then acknowledge on a second one, and wait for that before setting it again. Give each writer a flag of its own.",
+	staleFlag:            "Clear a flag after waiting for it, and before telling the writer to go on.",
+	collectiveMismatch:   "All members must make the same collective calls in the same order, with the same root, length, type and operation.",
+	allocMismatch:        "Allocate and free on every UE, in the same order and with the same sizes, even on UEs that will not use the space.",
+	lengthMismatch:       "Give both ends the same length. If the receiver cannot know it, send the length first.",
+	bufferChanged:        "Leave the buffer alone until a wait or a test says that the request is over, or give each request a buffer of its own.",
+	bufferOverlap:        "Wait for the request first, or give each operation a buffer of its own. To exchange in place, use SendRecv.",
+	typeMismatch:         "Use one type at both ends, and convert before or after. To pass raw bits, use bytes at one end.",
+	communicatorMismatch: "Name the same communicator at both ends, or use SendTag and RecvTag, which keep communicators apart.",
+	requestLeak:          "Wait for every request, test it until it is over, or cancel it.",
+	messageLeak:          "Receive the message, and have its sender wait for the request.",
+	lockLeak:             "Release the lock on every path out of the critical section.",
+	badUnlock:            "Release a lock once, on the UE that took it. To signal another UE, use a flag.",
+	deadlock:             "Give every wait a partner: check the ranks, and that no UE skips a call or returns early.",
+	sharedLine:           "Give each writer whole lines of 32 bytes. To share a line, take a lock, flush, write, flush, and then unlock.",
+	missingFlush:         "Flush after writing, then synchronise, and have the reader flush before it reads.",
+	queueOrder:           "Post the notification on the same queue as the data, or wait on that queue first.",
+	sharedRace:           "Order the two with a flag, a lock, a message or a barrier.",
+	sharedVariable:       "Make it a local variable of the UE's function. To pass its value on, send a message or use Shmalloc.",
+	offChipRace:          "Order the two with a notification, a counter or a barrier.",
 }
 
 // Kinds returns the name of every kind of finding, sorted.

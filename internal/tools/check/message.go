@@ -15,7 +15,9 @@ const maxRequests = 1 << 14
 type traffic struct {
 	requests map[int64]request  // open, by number
 	sent     map[stream]message // the latest on each stream
+	labels   map[int32][]label  // of those not yet received, by peer
 	tagged   map[uint32]message // not yet received, by number
+	moving   int64              // the request whose Send or Receive comes next
 	current  *call              // the collective that it entered last
 }
 
@@ -26,7 +28,7 @@ type stream struct {
 }
 
 type message struct {
-	step
+	label
 	size     int64
 	within   *call // the collective that it is part of, or nil
 	underway int   // messages on the stream that have been started and not received
@@ -59,8 +61,9 @@ func (c *Checker) send(u *ue, e *event.Event) {
 	if u.sent == nil {
 		u.sent = map[stream]message{}
 	}
+	u.sendLabel(e)
 	to := stream{e.Peer, e.Library}
-	u.sent[to] = message{u.now, e.Size, u.current, u.sent[to].underway + 1}
+	u.sent[to] = message{label{step: u.now}, e.Size, u.current, u.sent[to].underway + 1}
 }
 
 func (c *Checker) receive(u *ue, e *event.Event) {
@@ -68,6 +71,7 @@ func (c *Checker) receive(u *ue, e *event.Event) {
 		c.receiveTagged(u, e)
 		return
 	}
+	c.receiveLabel(u, e)
 	sender, to := c.ues[e.Peer], stream{e.UE, e.Library}
 	m := sender.sent[to]
 	if m.underway == 0 {

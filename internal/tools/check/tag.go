@@ -14,7 +14,7 @@ func (c *Checker) sendTagged(u *ue, e *event.Event) {
 		u.tagged = map[uint32]message{}
 	}
 	if len(u.tagged) < maxRequests {
-		u.tagged[e.Serial] = message{step: u.now, size: e.Size}
+		u.tagged[e.Serial] = message{label: labelOf(u, e), size: e.Size}
 	}
 }
 
@@ -28,6 +28,8 @@ func (c *Checker) receiveTagged(u *ue, e *event.Event) {
 			Remedy: "Use a buffer as long as the longest message, ask Probe for the length, or let RecvNew allocate.",
 		}, c.at(m.step, "sends", fmt.Sprintf("%d bytes with tag %d to UE %d", e.Size, e.Count, e.UE)),
 			c.at(u.now, "receives", fmt.Sprintf("at most %d bytes from UE %d", e.Value, e.Peer)))
+	} else if known {
+		c.compareLabels(m.label, labelOf(u, e), e.Size)
 	}
 }
 

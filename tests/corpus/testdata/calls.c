@@ -62,6 +62,14 @@ static void send_buffer_reused(int buggy) {
     iRCCE_isend_wait(&request); // <- buffer-changed
 }
 
+static void send_from_open_receive(int buggy) {
+    char out[32] = {0};
+    iRCCE_RECV_REQUEST request;
+    iRCCE_irecv((char *)line, 32, other, &request); // <- buffer-overlap
+    RCCE_send(buggy ? (char *)line : out, 32, other); // <- buffer-overlap
+    iRCCE_irecv_wait(&request);
+}
+
 static void receive_never_matched(int buggy) {
     static iRCCE_RECV_REQUEST request;
     if (me == 1) iRCCE_irecv((char *)line, 32, 0, &request); // <- request-leak
@@ -81,7 +89,8 @@ int main(int argc, char **argv) {
         PROGRAM(both_send_first), PROGRAM(count_in_place_of_size), PROGRAM(own_rank_as_root),
         PROGRAM(different_types), PROGRAM(collectives_swapped), PROGRAM(locks_in_a_cycle),
         PROGRAM(release_without_acquire), PROGRAM(lock_kept), PROGRAM(send_buffer_reused),
-        PROGRAM(receive_never_matched), PROGRAM(send_never_received), PROGRAM(both_receive_first), {0},
+        PROGRAM(receive_never_matched), PROGRAM(send_never_received), PROGRAM(both_receive_first),
+        PROGRAM(send_from_open_receive), {0},
     };
     return run(argc, argv, programs);
 }
