@@ -29,7 +29,13 @@ func TestPagesInBrowsers(t *testing.T) {
 		{"race", "-nue 3 -check", 3, []string{program, "race"}},
 		{"locks", "-nue 5 -check", 3, []string{program, "locks"}},
 		{"power", "-nue 8 -sim", 0, []string{program, "power"}},
-		{"version1", "-from-trace testdata/version1.json", 0, nil},
+		{"tags", "-nue 4 -sim", 0, []string{program, "tags"}},
+		{"work", "-nue 4 -instrument", 0, []string{instrumentedDemo(t), "work"}},
+		{"order", "-nue 3 -exhaustive", 1, []string{program, "order"}},
+		{"threads", "-nue 2", 0, []string{threadsInC(t)}},
+		{"version1", "-from-trace testdata/version1/relay.json", 0, nil},
+		{"version1-race", "-from-trace testdata/version1/race.json", 0, nil},
+		{"version1-deadlock", "-from-trace testdata/version1/deadlock.json", 0, nil},
 	} {
 		s := saved{filepath.Join(dir, run.name+".json"), filepath.Join(dir, run.name+".html")}
 		if run.name == "capped" {

@@ -167,7 +167,7 @@ func TestPastTheCapTotalsStayExact(t *testing.T) {
 	}
 }
 
-const sample = "testdata/version1.json"
+const sample = "testdata/version1/relay.json"
 
 func TestTheSampleStillOpens(t *testing.T) {
 	trace, err := Read(sample)

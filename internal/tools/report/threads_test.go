@@ -38,9 +38,12 @@ func TestAWaitOutlastsTheCallsOfAnotherGoroutine(t *testing.T) {
 	}
 }
 
+func threadsInC(t *testing.T) string {
+	return testkit.CompileC(t, filepath.Join(testkit.Root(), "internal/tools/report/testdata/threads.c"), "-pthread")
+}
+
 func TestCThreadsThatTakeTurnsKeepTheirOwnCalls(t *testing.T) {
-	program := testkit.CompileC(t, filepath.Join(testkit.Root(), "internal/tools/report/testdata/threads.c"), "-pthread")
-	calls, arrows := save(t, 0, "-nue 2", program).viewed(t)
+	calls, arrows := save(t, 0, "-nue 2", threadsInC(t)).viewed(t)
 	calls = slices.DeleteFunc(calls, func(e chromeEvent) bool { return e.Tid%10_000 != 1 })
 	send, receives := named(calls, "RCCE_send"), named(calls, "RCCE_recv")
 	if len(send) != 1 || len(receives) != 2 || len(arrows) != 3 {

@@ -16,7 +16,7 @@ const showsChoice = async (...pictures) => {
 
 withPage("relay", "opens with where the time went, and keeps the program's words as text", async () => {
   assert.match(await text("#command"), /relay <\/script><img id="injected"/);
-  assert.match(await text("#story"), /^The run lasted \d+ µs\. The UEs spent \d+% of their time waiting.* costliest line is Recv at main.go:\d+.* longest wait.* on UE 3.* critical path, \d+% is computing/);
+  assert.match(await text("#story"), /^The run lasted \d+ µs\. The UEs spent \d+% of their time waiting.* costliest call is Recv at main.go:\d+.* longest wait.* on UE 3.* critical path, \d+% is computing/);
   // All four UEs' work is on the path: 20000 cycles each, at 533 MHz.
   assert.match(await text("#path-facts"), /on 4 UEs, with 3 handovers/);
   assert.match(await text("#path"), /computing 150 µs/);
@@ -221,6 +221,59 @@ withPage("version1", "opens whole", async () => {
   await follow("#third", "Recv");
   assert.match(await text("#third"), /see flag “sent” .* get the header .* get 1000 B .* write flag “ready”/);
   assert.match(await text("#mpb-parts"), /message flags 0–63 .* headers 160–351 .*transfer buffer 352–8191/);
+});
+
+withPage("version1-race", "has its marks", async () => {
+  assert.match(await text("#mpb-marks"), /^A ?UE 1 writes bytes 8128-8191 .* B ?UE 2 writes/);
+  assert.match(await text("#facts"), /Remedy: Give each writer/);
+});
+
+withPage("version1-deadlock", "has its cycle", async () => {
+  await follow("#second", "UE 2 waits");
+  assert.match(await text("#third .called"), /rcce.Send/);
+  assert.match(await text("#census"), /3 waiting/);
+});
+
+withPage("tags", "follows a tag, and compares the parts of an uneven collective", async () => {
+  await follow("#tags", "tag 7");
+  assert.match(await text("#columns"), /700 B in 1 message pairs UE 1 → UE 0 sent in IsendTag .* received in RecvNew/);
+  await showsChoice("#mesh", "#timeline", "#matrix");
+  await press("n");
+  assert.match(await text("#facts"), /700 bytes, with tag 7 .* through Bytes \d+–\d+ of UE 1’s MPB/);
+  const [from, to] = (await text("#facts")).match(/Bytes (\d+)–(\d+)/).slice(1);
+  assert.equal(to - from + 1, 700);
+  await follow("#collectives", "Gatherv");
+  assert.match(await text("#third"), /UE 0 0 B 5.9 KiB UE 3 2.9 KiB 0 B UE 2 2.0 KiB 0 B UE 1 1008 B 0 B/);
+  assert.match(await text("#path"), /computing 37.5 µs/);
+});
+
+withPage("work", "leads from the story to the line that stalls, and to its UEs", async () => {
+  assert.match(await text("#story"), /own cycles, 9\d% are stalls .* The work is uneven: UE 3/);
+  assert.match(await text("#path"), /computing [\d.]+ ms (99|100)\./);
+  assert.match(await text("#algorithms"), /reduction \S+ 4/);
+  await page.locator("#story .thing").first().click();
+  assert.match(await text("#columns"), /misses 327,680 in L1, 327,680 in L2 .* a miss in both caches .* UE 3 [\d,]+ UE 2/);
+  await follow("#workers", "UE 1");
+  assert.match(await text("#facts"), /misses 65,536 in L1, 65,536 in L2 works in main.go/);
+});
+
+withPage("order", "has the schedule, and marks its choice", async () => {
+  assert.match(await text("#problems"), /^UE 0 failed .*UE 2 came first Schedule UE 0's RecvNew .* gets the message of UE 2$/);
+  await follow("#problems", "Schedule");
+  assert.ok((await text("#facts")).includes(terminal("order").match(/-schedule \S+/)[0]));
+  assert.match(await text("#third .called"), /first, err := rcce.RecvNew/);
+  assert.equal((await written("#timeline", "A")).y, (await written("#timeline", "UE 0")).y + 1);
+});
+
+withPage("threads", "has every call of two threads", async () => {
+  await chooseUE(0);
+  await page.locator("#scrub").fill("0");
+  const titles = new Set();
+  for (let i = 0; i < 7; i++) {
+    await press("]");
+    titles.add(await text("#title"));
+  }
+  assert.deepEqual([...titles].map((title) => title.split(" ")[0]).filter((name) => /send|recv/.test(name)).sort(), ["RCCE_recv", "RCCE_recv", "RCCE_send"]);
 });
 
 // The two largest pages would only make the second browser slow.

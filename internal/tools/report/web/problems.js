@@ -46,7 +46,7 @@ export function addProblems(view) {
   const { run } = view, { problems, schedule } = run.trace;
   if (schedule) {
     const choices = schedule.choices ?? [], remedy = choices.join("; ") || "The usual order, with no choice changed.";
-    const text = [`To replay this run, add -schedule '${schedule.text}'`, "", ...(choices.length ? ["The choices that matter:", ...choices] : [remedy])].join("\n");
+    const text = [`To replay this run, add -schedule ${schedule.text}`, "", ...(choices.length ? ["The choices that matter:", ...choices] : [remedy])].join("\n");
     problems.push({ title: "Schedule", text, remedy, marks: schedule.marks ?? [], cycle: [] });
   }
   problems.forEach((problem, number) => {
