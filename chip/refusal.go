@@ -40,8 +40,12 @@ func (c *Core) Blame(o Origin, kind fault.Code, why string) error {
 	return fmt.Errorf("UE %d: %w", c.rank, err)
 }
 
-// Cite ends an error with the program's line, if that is known.
+// Cite ends an error with the program's line, if that is known. The zero Origin
+// stands for the caller's.
 func (c *Core) Cite(o Origin, err error) error {
+	if o.call == "" {
+		o.caller = c.hooks.Caller()
+	}
 	if line := c.chip.texts.String(c.hooks.Line(o.caller)); line != "" {
 		return fmt.Errorf("%w (%s)", err, filepath.Base(line))
 	}

@@ -26,6 +26,15 @@ func Run[T any](u *UE, f unsafe.Pointer, argument *T) {
 	u.home.run(Own(u, Function(f)), pointer(argument))
 }
 
+// Literal returns a C string that lasts for ever, without copying it.
+func Literal(start *byte) string {
+	n := 0
+	for *(*byte)(unsafe.Add(pointer(start), n)) != 0 {
+		n++
+	}
+	return unsafe.String(start, n)
+}
+
 var watched = C.gorcce_under_sanitizer() != 0 || C.gorcce_under_valgrind() != 0
 
 // Check has AddressSanitizer or valgrind, if the program runs under one, check a
