@@ -1,28 +1,39 @@
 // Stencil spreads heat through a plate by Jacobi iteration. Each UE has a strip
 // of rows, and swaps its edge rows with its neighbours before every step. UE 0
 // then solves the whole plate alone, and compares.
+//
+// The plate grows with the UEs, unless -rows gives it a fixed height.
 package main
 
 import (
+	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 
 	"github.com/gorcce/gorcce/rcce"
 )
 
-const (
-	width        = 64
-	rowsPerUE    = 4
-	steps        = 200
-	cyclesPerDot = 20 // what -sim charges for one point
+const width, rowsPerUE = 64, 4
+
+var (
+	fixedRows = flag.Int("rows", 0, "the plate's height (default 4 for each UE)")
+	steps     = flag.Int("steps", 200, "how often each point is computed")
+	cycles    = flag.Int64("cycles", 20, "what that costs under -sim; give 0 under -instrument, which counts for itself")
 )
 
 type row [width]float64
 
-func main() { rcce.Main(app) }
+func main() {
+	flag.Parse()
+	rcce.Main(func(ue *rcce.UE) error { return solve(ue, cmp.Or(*fixedRows, rowsPerUE*ue.Size())) })
+}
 
-func app(ue *rcce.UE) error {
+func solve(ue *rcce.UE, height int) error {
+	if height < ue.Size() {
+		return fmt.Errorf("-rows %d: each of %d UEs needs one", height, ue.Size())
+	}
 	above, below := ue.Rank()-1, ue.Rank()+1
 	if ue.Rank() == 0 {
 		above = rcce.NoRank
@@ -30,20 +41,29 @@ func app(ue *rcce.UE) error {
 	if below == ue.Size() {
 		below = rcce.NoRank
 	}
-	now := plate(ue.Rank()*rowsPerUE, rowsPerUE)
+	first, rows := strip(ue.Rank(), ue.Size(), height)
+	now := plate(first, rows)
 	next := slices.Clone(now)
-	for range steps {
-		if err := rcce.SendRecv(ue, now[1:2], above, now[rowsPerUE+1:], below); err != nil {
+	ue.StartTimer()
+	for range *steps {
+		if err := rcce.SendRecv(ue, now[1:2], above, now[rows+1:], below); err != nil {
 			return err
 		}
-		if err := rcce.SendRecv(ue, now[rowsPerUE:rowsPerUE+1], below, now[:1], above); err != nil {
+		if err := rcce.SendRecv(ue, now[rows:rows+1], below, now[:1], above); err != nil {
 			return err
 		}
 		relax(next, now)
-		ue.Compute(rowsPerUE * width * cyclesPerDot)
+		ue.Compute(*cycles * int64(rows*width))
 		now, next = next, now
 	}
-	return verify(ue, now[1:rowsPerUE+1])
+	ue.StopTimer()
+	return verify(ue, now[1:rows+1], height)
+}
+
+// strip returns the rows of a rank. No two ranks differ by more than one row.
+func strip(rank, ranks, height int) (first, rows int) {
+	first = rank * height / ranks
+	return first, (rank+1)*height/ranks - first
 }
 
 // plate returns the starting temperatures of n rows and of the row on each side.
@@ -66,23 +86,20 @@ func relax(next, now []row) {
 	}
 }
 
-func verify(ue *rcce.UE, strip []row) error {
-	var whole []row
-	if ue.Rank() == 0 {
-		whole = make([]row, ue.Size()*rowsPerUE)
-	}
-	if err := rcce.Gather(ue.World(), whole, strip, 0); err != nil || ue.Rank() != 0 {
+func verify(ue *rcce.UE, mine []row, height int) error {
+	strips, err := rcce.Gatherv(ue.World(), mine, 0)
+	if err != nil || ue.Rank() != 0 {
 		return err
 	}
-	now := plate(0, len(whole))
+	now := plate(0, height)
 	next := slices.Clone(now)
-	for range steps {
+	for range *steps {
 		relax(next, now)
 		now, next = next, now
 	}
-	if !slices.Equal(whole, now[1:len(whole)+1]) {
+	if !slices.Equal(slices.Concat(strips...), now[1:height+1]) {
 		return errors.New("the parallel and the serial solution differ")
 	}
-	fmt.Printf("%d x %d plate, %d steps on %d UEs: verified\n", len(whole), width, steps, ue.Size())
+	fmt.Printf("%d x %d plate, %d steps on %d UEs: verified\n", height, width, *steps, ue.Size())
 	return nil
 }
