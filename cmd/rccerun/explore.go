@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/gorcce/gorcce/internal/host/child"
 	"github.com/gorcce/gorcce/internal/job"
 )
 
@@ -81,12 +81,5 @@ func (c *command) replay(flag, value string, without ...string) string {
 		}
 		own = own[n:]
 	}
-	words = append(words, c.flags.Args()...)
-	plain := regexp.MustCompile(`^[\w./,:=+@%-]+$`)
-	for i, word := range words {
-		if !plain.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return child.CommandLine(append(words, c.flags.Args()...))
 }

@@ -4,6 +4,7 @@ package child
 
 import (
 	"os"
+	"strings"
 	"syscall"
 
 	"github.com/gorcce/gorcce/internal/host/pipe"
@@ -30,4 +31,13 @@ func (e *StartError) Error() string { return e.Errno.Error() }
 type Exit struct {
 	Status  int    // as a shell would give it
 	Message string // completes "the program ..."
+}
+
+// CommandLine returns words as a user would type them into this system's shell.
+func CommandLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, " ")
 }

@@ -57,9 +57,9 @@ func (g *Group) Signal(sig syscall.Signal) {
 // Close kills what is left of the group.
 func (g *Group) Close() { _ = windows.CloseHandle(g.job) }
 
-// Run runs a command of exec.CommandContext. Windows kills only the command when
-// the context ends; what that has started ends with this process.
-func (g *Group) Run(cmd *exec.Cmd) ([]byte, error) { return cmd.CombinedOutput() }
+// Include leaves a command of exec.CommandContext as it is. Windows kills only the
+// command when the context ends; what that has started ends with this process.
+func (g *Group) Include(*exec.Cmd) {}
 
 // Process is a child that has been started.
 type Process struct{ handle windows.Handle }

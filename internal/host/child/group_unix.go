@@ -60,12 +60,11 @@ func (g *Group) attr() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgi
 // Signal reaches every member.
 func (g *Group) Signal(sig syscall.Signal) { _ = syscall.Kill(-g.id(), sig) } // fails only if all are gone
 
-// Run runs a command of exec.CommandContext in the group, and returns all that it
-// prints. The end of its context kills the whole group.
-func (g *Group) Run(cmd *exec.Cmd) ([]byte, error) {
+// Include makes a command of exec.CommandContext start in the group. The end of its
+// context kills the whole group.
+func (g *Group) Include(cmd *exec.Cmd) {
 	cmd.SysProcAttr = g.attr()
 	cmd.Cancel = func() error { return syscall.Kill(-g.id(), syscall.SIGKILL) }
-	return cmd.CombinedOutput()
 }
 
 // Close kills what is left of the group.

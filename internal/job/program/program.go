@@ -24,8 +24,9 @@ import (
 type Program struct {
 	Args []string // as the user typed them, with the program's name first
 
-	Instrument bool   // Go source is built so that its own work is seen
-	Output     string // where the program that is built from it stays; "" for nowhere
+	Instrument bool     // Go source is built so that its own work is seen
+	Output     string   // where the program that is built from it stays; "" for nowhere
+	BuildFlags []string // for the go command
 
 	Tag     bool            // start each line of output with its UE's rank
 	Timeout time.Duration   // for each run; 0 for none

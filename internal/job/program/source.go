@@ -61,15 +61,15 @@ func (p *Program) build(ctx context.Context, isPackage bool) error {
 	if root == "" && isPackage {
 		sources = goFiles(source) // go takes a folder only inside a module
 	}
-	tool := goTool{ctx: ctx, group: group, scratch: dir}
+	tool := goTool{ctx: ctx, group: group, scratch: dir, flags: slices.Clone(p.BuildFlags)}
 	switch here := moduleRoot("."); {
 	case root == "" && here == "":
-		tool.dir = installedModule()
+		tool.dir = InstalledModule()
 	case root != here:
 		tool.dir = root
 	}
 	if root == "" && lacksVendor(ctx, tool.dir) {
-		tool.flags = []string{"-mod=readonly"}
+		tool.flags = append(tool.flags, "-mod=readonly")
 	}
 	if p.Instrument {
 		var overlay string
@@ -101,7 +101,8 @@ func (g *goTool) run(args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(g.ctx, "go", slices.Insert(args, 1, g.flags...)...)
 	cmd.Dir = g.dir
 	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+g.scratch, "TMPDIR="+g.scratch)
-	output, err := g.group.Run(cmd)
+	g.group.Include(cmd)
+	output, err := cmd.CombinedOutput()
 	if err != nil {
 		g.complaint = strings.TrimSpace(string(output))
 	}
@@ -128,6 +129,11 @@ func withoutFolder(complaint, dir, from string) string {
 	return strings.ReplaceAll(complaint, dir+separator, "")
 }
 
+// CompileError is go's complaint about a program.
+type CompileError struct{ Name, Complaint string }
+
+func (e *CompileError) Error() string { return e.Name + " does not compile:\n" + e.Complaint }
+
 // buildError replaces go's advice to fetch gorcce, which is not published.
 func buildError(name, complaint string, err error) error {
 	switch {
@@ -137,11 +143,11 @@ func buildError(name, complaint string, err error) error {
 		return fmt.Errorf("%s is in no Go module, so its imports cannot be found: run rccerun from gorcce's folder, or from a module that requires gorcce", name)
 	case strings.Contains(complaint, "no required module provides package "+modulePath+"/rcce;"):
 		return fmt.Errorf("%s is built in a module that does not require gorcce; to add it:\n\tgo mod edit -replace %s=%q && go mod tidy",
-			name, modulePath, cmp.Or(installedModule(), "/path/to/clone"))
+			name, modulePath, cmp.Or(InstalledModule(), "/path/to/clone"))
 	case strings.Contains(complaint, modulePath+"/rcce/_probe"):
 		return fmt.Errorf("%s is built with a gorcce that is too old for -instrument: require this rccerun's, and vendor it again if you did before", name)
 	case complaint != "":
-		return fmt.Errorf("%s does not compile:\n%s", name, complaint)
+		return &CompileError{name, complaint}
 	}
 	return fmt.Errorf("building %s: %w", name, err)
 }
@@ -160,9 +166,9 @@ func moduleRoot(path string) string {
 	return ""
 }
 
-// installedModule returns the copy of the library's source that make install put
+// InstalledModule returns the copy of the library's source that make install put
 // beside this program, or "".
-func installedModule() string {
+func InstalledModule() string {
 	self, err := os.Executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
