@@ -33,6 +33,7 @@ script, a .go file or a Go package folder. Whatever follows it is its own.
 
   rccerun -nue 48 ./examples/stencil
   rccerun -nue 2 -f rc.hosts -sim pingpong
+  rccerun -nue 1,2,4,8 -instrument -csv curve.csv main.go
 
 Flags:
 `
@@ -49,7 +50,6 @@ func (c *command) defineFlags() {
 	f, s := flag.NewFlagSet("rccerun", flag.ContinueOnError), &c.job.Spec
 	c.flags, s.Processes = f, child.CanBeUEs
 	f.SetOutput(io.Discard)
-	f.Func("nue", "run `N` UEs", into(&s.UEs, parseCount))
 	f.Func("f", "use the first N cores listed in `HOSTFILE` (default: cores 0 to N-1)", into(&c.hostFile, parseName))
 	f.Func("clock", "start the cores at `GHZ` under -sim (default 0.533)", into(&s.ClockGHz, parseClock))
 	f.Bool("emulator", false, "do nothing; Intel's rccerun has this flag")
@@ -69,6 +69,7 @@ func (c *command) defineFlags() {
 	f.Func("o", "build Go source into `FILE`, with probes under -instrument, and run nothing", into(&c.program.Output, parseName))
 	f.BoolVar(&c.placement, "placement", false, "draw the mesh with each UE on its core, and run nothing")
 	f.BoolVar(&c.version, "version", false, "print the version")
+	c.defineSweepFlags()
 	c.defineTimingFlags()
 	c.defineCheckFlags()
 	c.defineObserveFlags()
@@ -91,7 +92,7 @@ func (c *command) parse() (status int, done bool) {
 	case c.program.Tag && !c.job.Spec.Processes:
 		return c.refuse(errors.New("-tag needs -mode process: goroutines share one output")), true
 	}
-	for _, configure := range []func() error{c.readHostFile, c.configureTiming, c.configureCheck, c.configureObserve} {
+	for _, configure := range []func() error{c.readHostFile, c.configureTiming, c.configureCheck, c.configureObserve, c.configureSweep} {
 		if err := configure(); err != nil {
 			return c.refuse(err), true
 		}

@@ -40,6 +40,7 @@ type command struct {
 	options
 	checkOptions
 	observeOptions
+	sweepOptions
 	timingOptions
 }
 
@@ -64,6 +65,9 @@ func execute(args []string) int {
 	}
 	if c.program.Output != "" {
 		return 0
+	}
+	if c.sweeps() {
+		return c.sweep()
 	}
 	if c.exhaustive {
 		return c.exhaust()

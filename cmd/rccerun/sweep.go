@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/job"
+	"github.com/gorcce/gorcce/internal/job/sweep"
+	"github.com/gorcce/gorcce/internal/run/launch"
+	"github.com/gorcce/gorcce/internal/tools/report"
+)
+
+// sweepOptions is the flags of a sweep, which runs the job at several sizes.
+type sweepOptions struct {
+	sizes   []int // ascending
+	repeat  int
+	csvFile string
+}
+
+func (c *command) defineSweepFlags() {
+	f := c.flags
+	f.Func("nue", "run `N` UEs; a list such as 1,2,4,8 runs each size, and prints the speed-up", c.parseSizes)
+	f.Func("csv", "save the time, speed-up and efficiency of each size in `FILE`", into(&c.csvFile, parseOutput))
+	f.Func("repeat", "time each size of a sweep `N` times, and take the median (default 5; under -sim, 1)", into(&c.repeat, parseCount))
+}
+
+func (c *command) parseSizes(list string) error {
+	c.sizes = nil
+	for item := range strings.SplitSeq(list, ",") {
+		size, err := parseCount(strings.TrimSpace(item))
+		switch {
+		case err != nil && item == list:
+			return fmt.Errorf("%w, or a list such as 1,2,4,8", err)
+		case err != nil:
+			return fmt.Errorf("%q is no number of UEs: use a list such as 1,2,4,8", item)
+		case slices.Contains(c.sizes, size):
+			return fmt.Errorf("%d is listed twice", size)
+		}
+		c.sizes = append(c.sizes, size)
+	}
+	slices.Sort(c.sizes)
+	c.job.Spec.UEs = slices.Max(c.sizes)
+	return nil
+}
+
+func (c *command) sweeps() bool { return len(c.sizes) > 1 || c.csvFile != "" || c.repeat > 0 }
+
+func (c *command) configureSweep() error {
+	if !c.sweeps() {
+		return nil
+	}
+	for _, name := range []string{"explore", "exhaustive", "schedule", "trace", "findings", "placement", "o"} {
+		if c.given(name) {
+			return fmt.Errorf("-%s is for one size, and not for a sweep: give -nue one number, without -csv or -repeat", name)
+		}
+	}
+	for _, size := range c.sizes {
+		if _, err := (&sweep.Sweep{Job: c.job}).At(size).Settings(); err != nil {
+			return err
+		}
+	}
+	return report.CheckOutput("table", c.csvFile, c.flags.Arg(0), c.hostFile, c.timingFile, c.job.Outputs.ReportFile)
+}
+
+// sweep carries out -nue with a list.
+func (c *command) sweep() int {
+	s := sweep.Sweep{Job: c.job, Sizes: c.sizes, Repeat: cmp.Or(c.repeat, 5), Split: c.job.Outputs.Wanted(), Run: c.sweepRun(rewinder(os.Stdin))}
+	s.Job.Outputs = report.Outputs{} // they show the curve, and no single run
+	if settings, _ := c.job.Settings(); c.repeat == 0 && settings.Sim && settings.ChargeHost == 0 {
+		s.Repeat = 1
+	}
+	curve := s.Measure(c.ctx)
+	if curve.Base() == nil && curve.Status() == launch.StatusUsage {
+		return launch.StatusUsage
+	}
+	say(c.stderr, "%s:\n%s", curve.Method(), strings.TrimRight(curve.Table(), "\n"))
+	for _, caveat := range curve.Caveats() {
+		say(c.stderr, "%s", caveat)
+	}
+	saved := c.complain(c.saveCurve(curve))
+	return cmp.Or(launch.Status(context.Cause(c.ctx), launch.StatusFailed), curve.Status(), saved)
+}
+
+// sweepRun returns what makes each run of a sweep. A size's first run shows its
+// output, and a later one only if it fails.
+func (c *command) sweepRun(input func() *os.File) func(context.Context, job.Job, int) *job.Result {
+	return func(ctx context.Context, j job.Job, number int) *job.Result {
+		var held job.Result
+		if j.Streams.Stdin = input(); number > 0 {
+			j.Streams.Stdout, j.Streams.Stderr = &held.Stdout, &held.Stderr
+		}
+		r := j.Run(ctx)
+		switch {
+		case r.Status() != 0:
+			c.showOutput(&held)
+			if r.Ran {
+				say(c.stderr, "with -nue %d:", j.Spec.UEs)
+			}
+			c.conclude(r)
+		case len(r.Findings) > 0 && number == 0:
+			say(c.stderr, "with -nue %d:", j.Spec.UEs)
+			c.sayFindings(r)
+		}
+		return r
+	}
+}
+
+// rewinder returns a function that gives each run the same input: a file from where
+// it is now, and nothing in place of a pipe or a terminal, which cannot be read again.
+func rewinder(file *os.File) func() *os.File {
+	info, errStat := file.Stat()
+	start, errSeek := file.Seek(0, io.SeekCurrent)
+	return func() *os.File {
+		if errStat != nil || errSeek != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		_, _ = file.Seek(start, io.SeekStart) // it has worked before
+		return file
+	}
+}
+
+func (c *command) saveCurve(curve *sweep.Curve) error {
+	write := func(flag, path string, data []byte) error {
+		if path == "" {
+			return nil
+		}
+		if err := os.WriteFile(path, data, 0o666); err != nil {
+			return fmt.Errorf("%s: %w", flag, err)
+		}
+		return nil
+	}
+	page, err := curve.Page()
+	return errors.Join(err, write("-csv", c.csvFile, curve.CSV()), write("-report", c.job.Outputs.ReportFile, page))
+}
