@@ -34,6 +34,7 @@ type Config struct {
 	KeepGoing  bool          // -keep-going
 
 	Sim        bool          // -sim
+	Instrument bool          // -instrument, in a program that rccerun -instrument -o has built; implies Sim
 	ClockGHz   float64       // -clock; default 0.533
 	TimingFile string        // -timing; implies Sim
 	ChargeHost float64       // -charge-host; implies Sim, and ends repeatability
@@ -73,8 +74,9 @@ type Result struct {
 // Run runs app on every UE, as goroutines, and returns when all have ended.
 //
 // If a UE returns an error or panics, if the UEs deadlock, or if ctx ends, every
-// wait in the other UEs returns ErrStopped, and Run returns the cause. A UE that
-// has not returned a second later is left behind, since nothing can kill a goroutine.
+// wait in the other UEs returns ErrStopped, and Run returns the cause. After a
+// deadline that says what each UE was doing. A UE that has not returned a second
+// later is left behind, since nothing can kill a goroutine.
 func Run(ctx context.Context, config Config, app func(*UE) error) (Result, error) {
 	if app == nil {
 		return Result{}, fmt.Errorf("%w: the UEs' function is nil", fault.Config)
@@ -102,7 +104,7 @@ func (c *Config) job(app func(*UE) error) (j job.Job, err error) {
 		Spec: spec.Spec{
 			UEs: c.UEs, Mesh: c.Mesh, Cores: c.Cores, MPBSize: c.MPBSize, SharedSize: c.SharedSize,
 			BitFlags: c.BitFlags, Barrier: c.Barrier, Bcast: c.Bcast, Reduce: c.Reduce, KeepGoing: c.KeepGoing,
-			Sim: c.Sim, ClockGHz: c.ClockGHz, ChargeHost: c.ChargeHost, Watchdog: c.Watchdog,
+			Sim: c.Sim, Instrument: c.Instrument, ClockGHz: c.ClockGHz, ChargeHost: c.ChargeHost, Watchdog: c.Watchdog,
 			Check: c.Check, Seed: c.Seed, NonCoherent: c.NonCoherent,
 		},
 		Program: job.Func(body(app)),
@@ -110,6 +112,9 @@ func (c *Config) job(app func(*UE) error) (j job.Job, err error) {
 		Outputs: report.Outputs{TraceFile: c.TraceFile, ReportFile: c.ReportFile},
 		// Not the arguments: those of a test or a server say nothing about this run.
 		Command: []string{filepath.Base(os.Args[0])},
+	}
+	if c.Instrument && unit.Meter == nil {
+		return j, errors.New("this program has no probes for Instrument: build it with rccerun -instrument -o FILE")
 	}
 	if c.TimingFile != "" {
 		if j.Spec.Timing, err = timing.Load(c.TimingFile); err != nil {

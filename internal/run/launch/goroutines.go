@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -64,8 +65,12 @@ func Goroutines(ctx context.Context, c *chip.Chip, body Body, collect func(error
 	case <-t.ended:
 	case <-supervisor.Stopped():
 	case <-ctx.Done():
+		table := ""
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) { // whoever has set one wants to know what took so long
+			table = "\n" + strings.TrimSuffix(Table(supervisor.Inquire()), "\n")
+		}
 		if board.Stop(sched.ByRequest) {
-			err = fmt.Errorf("the run was ended: %w", context.Cause(ctx))
+			err = fmt.Errorf("the run was ended: %w%s", context.Cause(ctx), table)
 		}
 	}
 	stragglers := false
