@@ -9,3 +9,4 @@ bench:
 	$(GO) run ./bench/compare $(BENCHFLAGS)
 
 include c/install.mk
+include cmd/install.mk

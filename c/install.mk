@@ -6,12 +6,6 @@ PREFIX ?= /usr/local
 # Shells leave the ~ of PREFIX=~/dir to us.
 ROOT = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))
 
-# The files that a Go program needs, under any build tags, from the root of the repository.
-GO_FILES = $(GO) list -buildvcs=false -deps -f '{{range .GoFiles}}{{$$.ImportPath}}/{{.}} {{end}} \
-	{{range .IgnoredGoFiles}}{{$$.ImportPath}}/{{.}} {{end}}{{range .EmbedFiles}}{{$$.ImportPath}}/{{.}} {{end}} \
-	{{range .SFiles}}{{$$.ImportPath}}/{{.}} {{end}}{{range .IgnoredOtherFiles}}{{$$.ImportPath}}/{{.}} {{end}}' \
-	./rcce $(wildcard ./rcce/_probe) ./gaspi ./torus/... | tr ' ' '\n' | sed -n '/_test\.go$$/d; s|^github.com/gorcce/gorcce/||p'
-
 # Without Go's debug information (-w), programs link faster, and a debugger shows
 # only their own source. For another machine, set GOARCH and CC.
 .PHONY: install install-archive
@@ -21,14 +15,11 @@ install-archive:
 	$(if $(filter linux,$(shell $(GO) env GOOS)),CC="$$($(GO) env CC)" sh c/archive.sh "$(ROOT)/lib/libRCCE.a")
 	rm -f "$(ROOT)/lib/libRCCE.h"
 
-install: install-archive
+install: install-archive install-go
 	mkdir -p "$(ROOT)/bin" "$(ROOT)/include" "$(ROOT)/lib/pkgconfig"
-	$(GO) build -buildvcs=false -o "$(ROOT)/bin/" ./cmd/rccerun ./cmd/rccecc
+	$(GO) build -buildvcs=false -o "$(ROOT)/bin/" ./cmd/rccecc
 	ln -sf rccecc "$(ROOT)/bin/rccec++"
 	mkdir -p "$(ROOT)/lib/rccecc" && ln -sf ../../bin/rccecc "$(ROOT)/lib/rccecc/as"
 	install -m 644 c/include/*.h "$(ROOT)/include/"
 	install -m 644 c/libRCCE.exports "$(ROOT)/lib/"
 	install -m 644 c/rcce.pc "$(ROOT)/lib/pkgconfig/"
-	rm -rf "$(ROOT)/lib/rcce-go" && mkdir "$(ROOT)/lib/rcce-go"
-	@tar -cf - go.mod go.sum $$($(GO_FILES)) | tar -xof - -C "$(ROOT)/lib/rcce-go"
-	chmod -R a+rX "$(ROOT)/lib/rcce-go"

@@ -1,7 +1,7 @@
 // Package exercise holds the starters of the course in docs/course: one file for each
 // lesson, and each of them wrong. Mend lesson1.go until this passes, and so on:
 //
-//	go test ./course -grade -run Lesson1
+//	rccecourse check 1
 //
 // It is teaching material, and no part of the library's API.
 package exercise

@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/lib", "internal/run"},
 	{"internal/tools"},
 	{"internal/job"},
-	{"rcce"},
+	{"rcce", "internal/course"},
 	{"gaspi", "torus"},
 	{"cmd", "c"},
 }

@@ -1,23 +1,20 @@
-package course_test
+package check
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"testing"
 
-	"github.com/gorcce/gorcce/course/exercise"
-	"github.com/gorcce/gorcce/course/solution"
+	"github.com/gorcce/gorcce/grader"
 	"github.com/gorcce/gorcce/rcce"
 )
 
-func TestLesson8(t *testing.T) { lesson(t, checkPace, exercise.Pace, solution.Pace, "the deadline is") }
-
-func checkPace(g grader, pace func(ue *rcce.UE, cycles int64, seconds float64) error) error {
+// Pace gives each domain a different load, and limits both time and energy.
+func Pace(g *grader.Grader, pace func(ue *rcce.UE, cycles int64, seconds float64) error) error {
 	const ues, deadline, budget = 48, 2.0, 92.0
 	busiest := []int64{1400e6, 1000e6, 760e6, 600e6, 300e6, 180e6} // in each domain
 	took := make([]float64, ues)
-	result, err := g.run(rcce.Config{UEs: ues}, func(ue *rcce.UE) error {
+	result, err := g.Run(rcce.Config{UEs: ues}, func(ue *rcce.UE) error {
 		cycles := busiest[ue.PowerDomain()] * int64(ue.PowerComm().Rank()+1) / 8
 		if err := errors.Join(pace(ue, cycles, deadline), ue.World().Barrier()); err != nil {
 			return err

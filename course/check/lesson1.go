@@ -1,24 +1,19 @@
-package course_test
+package check
 
 import (
 	"fmt"
-	"testing"
 
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/course/exercise"
-	"github.com/gorcce/gorcce/course/solution"
+	"github.com/gorcce/gorcce/grader"
 	"github.com/gorcce/gorcce/rcce"
 )
 
-func TestLesson1(t *testing.T) {
-	lesson(t, checkShare, exercise.Share, solution.Share, "the shares are")
-}
-
-func checkShare(g grader, share func(*rcce.UE, int) (first, end int)) error {
+// Share tries cores that are not the ranks, and items that do not divide.
+func Share(g *grader.Grader, share func(*rcce.UE, int) (first, end int)) error {
 	for _, cores := range [][]chip.CoreID{{0, 1, 2, 3}, {5, 17, 30, 46, 47}, {9}} {
 		for _, items := range []int{20, 23, 3, 0} {
 			shares := make([][2]int, len(cores))
-			_, err := g.run(rcce.Config{UEs: len(cores), Cores: cores}, func(ue *rcce.UE) error {
+			_, err := g.Run(rcce.Config{UEs: len(cores), Cores: cores}, func(ue *rcce.UE) error {
 				shares[ue.Rank()][0], shares[ue.Rank()][1] = share(ue, items)
 				return nil
 			})

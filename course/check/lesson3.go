@@ -1,29 +1,21 @@
-package course_test
+package check
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"testing"
 
-	"github.com/gorcce/gorcce/course/exercise"
-	"github.com/gorcce/gorcce/course/solution"
+	"github.com/gorcce/gorcce/grader"
 	"github.com/gorcce/gorcce/rcce"
 )
 
 // transfer is Send or Recv.
 type transfer func(*rcce.UE, rcce.Gory, []byte, int) error
 
-type protocol struct{ send, recv transfer }
-
-func TestLesson3(t *testing.T) {
-	lesson(t, checkProtocol, protocol{exercise.Send, exercise.Recv}, protocol{solution.Send, solution.Recv}, "lost-signal")
-}
-
-// checkProtocol relays messages from UE 2 through UE 0 to UE 1.
-func checkProtocol(g grader, p protocol) error {
-	g.calls = blocksAndFlags
-	_, err := g.run(rcce.Config{UEs: 3}, func(ue *rcce.UE) error {
+// Protocol relays messages from UE 2 through UE 0 to UE 1.
+func Protocol(g *grader.Grader, send, recv transfer) error {
+	g.Calls = blocksAndFlags
+	_, err := g.Run(rcce.Config{UEs: 3}, func(ue *rcce.UE) error {
 		buffer, errBuffer := ue.Malloc(2 * rcce.LineSize)
 		ready, errReady := ue.AllocFlag()
 		sent, errSent := ue.AllocFlag()
@@ -38,11 +30,11 @@ func checkProtocol(g grader, p protocol) error {
 			switch ue.Rank() {
 			case 2:
 				copy(got, want)
-				err = p.send(ue, pipe, got, 0)
+				err = send(ue, pipe, got, 0)
 			case 0:
-				err = errors.Join(p.recv(ue, pipe, got, 2), p.send(ue, pipe, got, 1))
+				err = errors.Join(recv(ue, pipe, got, 2), send(ue, pipe, got, 1))
 			case 1:
-				err = p.recv(ue, pipe, got, 0)
+				err = recv(ue, pipe, got, 0)
 			}
 			if err != nil {
 				return err

@@ -1,22 +1,19 @@
-package course_test
+package check
 
 import (
 	"fmt"
 	"slices"
-	"testing"
 
-	"github.com/gorcce/gorcce/course/exercise"
-	"github.com/gorcce/gorcce/course/solution"
+	"github.com/gorcce/gorcce/grader"
 	"github.com/gorcce/gorcce/rcce"
 )
 
-func TestLesson5(t *testing.T) { lesson(t, checkHalo, exercise.Halo, solution.Halo, "cells is") }
-
-func checkHalo(g grader, halo func(*rcce.UE, *rcce.Comm, []float64) error) error {
+// Halo also tries teams whose ranks are not those of the world.
+func Halo(g *grader.Grader, halo func(*rcce.UE, *rcce.Comm, []float64) error) error {
 	const ues, stale = 7, -1
-	g.calls = append([]string{"Split", "Cart", "Shift"}, messages...)
+	g.Calls = append([]string{"Split", "Cart", "Shift"}, messages...)
 	for _, teams := range []int{1, 2, 4} {
-		_, err := g.run(rcce.Config{UEs: ues}, func(ue *rcce.UE) error {
+		_, err := g.Run(rcce.Config{UEs: ues}, func(ue *rcce.UE) error {
 			team, err := ue.World().Split(ue.Rank()%teams, ue.Rank())
 			if err != nil {
 				return err

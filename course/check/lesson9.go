@@ -1,25 +1,19 @@
-package course_test
+package check
 
 import (
-	"testing"
-
-	"github.com/gorcce/gorcce/course/exercise"
-	"github.com/gorcce/gorcce/course/solution"
 	"github.com/gorcce/gorcce/gaspi"
+	"github.com/gorcce/gorcce/grader"
 	"github.com/gorcce/gorcce/rcce"
 )
 
-func TestLesson9(t *testing.T) {
-	lesson(t, checkCollect, exercise.Collect, solution.Collect, "the segment is")
-}
-
-func checkCollect(g grader, collect func(*gaspi.Process, gaspi.Segment) error) error {
-	g.calls = []string{
+// Collect looks at UE 0's segment the moment that the answer returns.
+func Collect(g *grader.Grader, collect func(*gaspi.Process, gaspi.Segment) error) error {
+	g.Calls = []string{
 		"gaspi.Init", "CreateSegment", "Slice",
 		"Write", "Notify", "WriteNotify", "Queue.Wait", "WaitSome", "Reset", "Take",
 	}
 	for _, want := range [][]int64{{10, 11, 12, 13}, {10}, {10, 11, 12, 13, 14, 15, 16}} {
-		_, err := g.run(rcce.Config{UEs: len(want)}, func(ue *rcce.UE) error {
+		_, err := g.Run(rcce.Config{UEs: len(want)}, func(ue *rcce.UE) error {
 			p, err := gaspi.Init(ue)
 			if err != nil {
 				return err

@@ -1,4 +1,6 @@
-package course_test
+// Package check holds the check of each exercise in docs/course. It is teaching
+// material, and no part of the library's API.
+package check
 
 import (
 	"bytes"
@@ -8,6 +10,16 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/rcce"
+)
+
+// The calls that some exercises allow.
+var (
+	blocksAndFlags = []string{"Malloc", "Free", "Put", "Get", "AllocFlag", "FreeFlag", "WriteFlag", "WaitFlag", "ReadFlag"}
+	messages       = []string{
+		"Send", "Recv", "RecvAny", "SendTo", "RecvFrom", "SendRecv",
+		"Isend", "Irecv", "IrecvAny", "Test", "Wait", "WaitAll", "WaitAny",
+		"SendTag", "RecvTag", "RecvNew", "IsendTag", "IrecvTag", "Probe",
+	}
 )
 
 // pattern returns bytes that look random, and depend only on their number.

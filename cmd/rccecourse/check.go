@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/course"
+	"github.com/gorcce/gorcce/internal/course/mark"
+	"github.com/gorcce/gorcce/internal/tools/report"
+)
+
+// check shows one student how each answer has fared.
+func (c *command) check(ctx context.Context) (err error) {
+	if c.answers == "" && c.courseDir == "" {
+		return errors.New("there is no course in this folder: go to yours, or make it with rccecourse start FOLDER")
+	}
+	answers := cmp.Or(c.answers, c.course.Starters())
+	if _, err := os.Stat(answers); err != nil {
+		return fmt.Errorf("-answers: %w", err)
+	}
+	submission := c.course.Submission(answers)
+	if err := c.course.Choose(c.words); err != nil {
+		return err
+	}
+	if c.terms.Report != "" {
+		if len(c.course.Exercises) > 1 {
+			return errors.New("-report draws one exercise: name it")
+		}
+		if c.terms.Report, err = filepath.Abs(c.terms.Report); err != nil {
+			return err
+		}
+		if err := report.CheckOutput("report", c.terms.Report, answers); err != nil {
+			return err
+		}
+	}
+	var wrong error
+	err = c.course.Judge(ctx, []*course.Submission{submission}, c.terms, func(r course.Row) {
+		if r.Result == mark.Pass {
+			fmt.Printf("ok    %s: %s\n", r.Exercise.Name, r.Why())
+			return
+		}
+		wrong = errWrong
+		fmt.Printf("FAIL  %s: %s\n%s", r.Exercise.Name, r.Result, indent(r.Why()))
+		if printed := lastLines(r.Output, 20); printed != "" {
+			fmt.Print(indent("it has printed, at the end:\n" + indent(course.Printable(printed))))
+		}
+	})
+	return cmp.Or(err, wrong)
+}
+
+func indent(text string) string {
+	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ") + "\n"
+}
+
+func lastLines(text string, n int) string {
+	lines := strings.Split(strings.TrimRight(text[max(0, len(text)-200*n):], "\n"), "\n")
+	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+}

@@ -1,0 +1,86 @@
+package course
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/gorcce/gorcce/internal/course/mark"
+)
+
+// Row is one submission's outcome in one exercise.
+type Row struct {
+	Submission *Submission
+	Exercise   *Exercise
+	Outcome
+}
+
+// Judge checks every exercise of every submission, one on each of the host's CPUs at
+// a time, and yields the rows in order. Answers that are the same are checked once.
+// If it returns an error, then the rows that have not been yielded have no mark.
+func (c *Course) Judge(ctx context.Context, submissions []*Submission, terms mark.Terms, yield func(Row)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer cancel()
+
+	var rows []Row
+	var trials []*trial // of each row
+	distinct := map[[sha256.Size]byte]*trial{}
+	queue := make(chan *trial, len(submissions)*len(c.Exercises))
+	for _, s := range submissions {
+		for _, e := range c.Exercises {
+			t := &trial{exercise: e, done: make(chan struct{})}
+			if t.answer, t.outcome = s.answer(e); t.answer == nil {
+				close(t.done)
+			} else if key := t.digest(); distinct[key] != nil {
+				t = distinct[key]
+			} else {
+				distinct[key] = t
+				queue <- t
+			}
+			rows, trials = append(rows, Row{Submission: s, Exercise: e}), append(trials, t)
+		}
+	}
+	close(queue)
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for t := range queue {
+				if t.err = context.Cause(ctx); t.err == nil {
+					t.outcome, t.err = c.judge(ctx, t.exercise, t.answer, terms)
+				}
+				close(t.done)
+			}
+		})
+	}
+	for i, t := range trials {
+		if <-t.done; t.err != nil {
+			return t.err
+		}
+		rows[i].Outcome = t.outcome
+		yield(rows[i])
+	}
+	return nil
+}
+
+// trial is the checking of one answer.
+type trial struct {
+	exercise *Exercise
+	answer   sources
+
+	done    chan struct{}
+	outcome Outcome
+	err     error
+}
+
+func (t *trial) digest() [sha256.Size]byte {
+	text := []byte(t.exercise.Name)
+	for _, name := range slices.Sorted(maps.Keys(t.answer)) {
+		text = fmt.Appendf(text, "%q%q", name, t.answer[name].text)
+	}
+	return sha256.Sum256(text)
+}

@@ -1,0 +1,181 @@
+// Package course checks students' answers to the exercises of a course, which is a folder:
+//
+//	exercise/NAME.go   the starter, in place of which a student hands in an answer
+//	check/NAME.go      its check, written with package grader
+//
+// Each answer is built with its check into a program of its own, and run. So whatever
+// it does costs only its own mark.
+//
+// sources.go reads the files, judge.go builds and runs one answer, class.go does that
+// for many, sheet.go writes their marks, and start.go gives a student a folder.
+package course
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gorcce/gorcce/internal/job/program"
+)
+
+const (
+	libraryPath = "github.com/gorcce/gorcce"
+
+	checkFolder    = "check"
+	starterFolder  = "exercise"
+	solutionFolder = "solution"
+)
+
+// Course is a set of exercises.
+type Course struct {
+	Dir       string
+	Exercises []*Exercise
+
+	library string // the folder of gorcce's source
+}
+
+// Exercise is one starter and its check.
+type Exercise struct {
+	Name string
+
+	check      sources  // the files that the check needs
+	function   string   // the check's name
+	asks       []string // the answer's functions that it is given
+	instrument bool     // it sets Config.Instrument
+}
+
+func (e *Exercise) file() string { return e.Name + ".go" }
+
+// Open reads the course in dir or in its folder "course", or for "" gorcce's own.
+func Open(dir string) (*Course, error) {
+	library, err := findLibrary()
+	if err != nil {
+		return nil, err
+	}
+	root := cmp.Or(dir, library)
+	c := &Course{Dir: firstCourse(root, filepath.Join(root, "course")), library: library}
+	if c.Dir == "" {
+		return nil, fmt.Errorf("%s is no course: it needs the folders %s and %s", root, checkFolder, starterFolder)
+	}
+	return c, c.readExercises()
+}
+
+// Nearby returns the course that the user is working in, or "".
+func Nearby() string { return firstCourse("course", ".", "..") }
+
+func firstCourse(dirs ...string) string {
+	for _, dir := range dirs {
+		if isFolder(filepath.Join(dir, checkFolder)) && isFolder(filepath.Join(dir, starterFolder)) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// findLibrary returns the installed source, or else the clone in which this program was built.
+func findLibrary() (string, error) {
+	if dir := program.InstalledModule(); dir != "" {
+		return dir, nil
+	}
+	_, self, _, _ := runtime.Caller(0)
+	if dir := filepath.Join(self, "..", "..", ".."); filepath.IsAbs(dir) && isFolder(filepath.Join(dir, "grader")) {
+		return dir, nil
+	}
+	return "", errors.New("gorcce's source is not in ../lib/rcce-go from this program: keep the tree that make install wrote together")
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (c *Course) readExercises() error {
+	checks, err := readSources(os.DirFS(c.Dir), checkFolder)
+	if err != nil {
+		return err
+	}
+	for name, s := range checks {
+		path := filepath.Join(c.Dir, checkFolder, name)
+		if s.flaw != nil {
+			return fmt.Errorf("%s: %w", filepath.Dir(path), s.flaw)
+		}
+		e := &Exercise{Name: strings.TrimSuffix(name, ".go"), check: checks.neededBy(name)}
+		if !e.readSignature(s.tree) {
+			continue // it only helps the checks
+		}
+		if _, err := os.Stat(filepath.Join(c.Starters(), name)); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s has no starter: write %s", path, filepath.Join(c.Starters(), name))
+		}
+		for _, s := range e.check {
+			e.instrument = e.instrument || s.mentions["Instrument"]
+		}
+		c.Exercises = append(c.Exercises, e)
+	}
+	if len(c.Exercises) == 0 {
+		return fmt.Errorf("%s has no check: an exported function whose first parameter is a *grader.Grader", filepath.Join(c.Dir, checkFolder))
+	}
+	slices.SortFunc(c.Exercises, func(a, b *Exercise) int { return naturally(a.Name, b.Name) })
+	return nil
+}
+
+// readSignature finds a file's check. Its parameters after the grader name the
+// answer's functions: send stands for Send.
+func (e *Exercise) readSignature(file *ast.File) bool {
+	for _, declaration := range file.Decls {
+		f, ok := declaration.(*ast.FuncDecl)
+		if !ok || f.Recv != nil || !f.Name.IsExported() || f.Type.Params.NumFields() == 0 || !mentionsIn(f.Type.Params.List[0].Type)["Grader"] {
+			continue
+		}
+		e.function = f.Name.Name
+		for _, field := range f.Type.Params.List[1:] {
+			for _, name := range field.Names {
+				letters := []rune(name.Name)
+				letters[0] = unicode.ToUpper(letters[0])
+				e.asks = append(e.asks, string(letters))
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// naturally puts lesson9 before lesson10.
+func naturally(a, b string) int {
+	stemA, stemB := strings.TrimRight(a, "0123456789"), strings.TrimRight(b, "0123456789")
+	return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+}
+
+// Starters returns the folder of the starters. In a student's copy they become the answers.
+func (c *Course) Starters() string { return filepath.Join(c.Dir, starterFolder) }
+
+// Choose keeps the exercises that are named, as "lesson4", "lesson4.go" or "4". No name keeps all.
+func (c *Course) Choose(names []string) error {
+	var chosen []*Exercise
+	for _, name := range names {
+		i := slices.IndexFunc(c.Exercises, func(e *Exercise) bool {
+			return strings.EqualFold(e.Name, name) || e.file() == filepath.Base(name) || e.Name == "lesson"+name
+		})
+		if i < 0 {
+			var all []string
+			for _, e := range c.Exercises {
+				all = append(all, e.Name)
+			}
+			return fmt.Errorf("%q is no exercise; the course has %s", name, strings.Join(all, ", "))
+		}
+		if !slices.Contains(chosen, c.Exercises[i]) {
+			chosen = append(chosen, c.Exercises[i])
+		}
+	}
+	if chosen != nil {
+		c.Exercises = chosen
+	}
+	return nil
+}

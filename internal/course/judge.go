@@ -1,0 +1,176 @@
+package course
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/course/mark"
+	"github.com/gorcce/gorcce/internal/host/child"
+	"github.com/gorcce/gorcce/internal/job"
+	"github.com/gorcce/gorcce/internal/job/program"
+)
+
+const (
+	// buildLimit allows for a slow computer that compiles the library for the first time.
+	buildLimit = 10 * time.Minute
+	// overtime is how long after its patience a program may take to say so itself.
+	overtime = 10 * time.Second
+)
+
+// Outcome is the mark of one answer, and the end of what it has printed.
+type Outcome struct {
+	mark.Mark
+	Output string
+}
+
+func failure(result mark.Result, format string, args ...any) Outcome {
+	return Outcome{Mark: mark.Mark{Result: result, Reason: fmt.Sprintf(format, args...)}}
+}
+
+// answer returns the files that make a submission's answer to an exercise, or else its outcome.
+func (s *Submission) answer(e *Exercise) (sources, Outcome) {
+	if s.flaw != nil {
+		return nil, failure(mark.Missing, "%v", s.flaw)
+	}
+	if s.answers[e.file()] == nil {
+		return nil, failure(mark.Missing, "there is no file %s", e.file())
+	}
+	files := s.answers.neededBy(e.file())
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if flaw := files[name].flaw; flaw != nil {
+			return nil, failure(mark.NoCompile, "%v", flaw)
+		}
+	}
+	return files, Outcome{}
+}
+
+// judge builds an answer with its check, and runs that. An error is no fault of the answer.
+func (c *Course) judge(ctx context.Context, e *Exercise, answer sources, terms mark.Terms) (Outcome, error) {
+	dir, remove, err := child.TempDir()
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer remove()
+	if dir, err = filepath.Abs(dir); err != nil {
+		return Outcome{}, err
+	}
+	if err := c.stage(dir, e, answer); err != nil {
+		return Outcome{}, err
+	}
+	p := program.Program{
+		Args: []string{dir}, Output: filepath.Join(dir, "judge"+child.Suffix), Instrument: e.instrument,
+		BuildFlags: []string{"-mod=readonly", "-ldflags=-s"}, // symbols are half the cost of linking
+	}
+	defer p.Close()
+	limited, cancel := context.WithTimeout(ctx, buildLimit)
+	defer cancel()
+	var o Outcome
+	err = p.Find(limited)
+	if compile, ok := errors.AsType[*program.CompileError](err); ok {
+		o, err = failure(mark.NoCompile, "%s", e.explainBuild(compile.Complaint)), nil
+	} else if err == nil {
+		o, err = run(ctx, p.Output, terms)
+	}
+	inScratch := regexp.MustCompile(`\S*` + regexp.QuoteMeta(filepath.Base(dir)) + `[/\\](` + starterFolder + `[/\\])?`)
+	o.Reason = inScratch.ReplaceAllString(o.Reason, "")
+	return o, errors.Join(err, context.Cause(ctx))
+}
+
+// stage writes a module whose main hands the answer to the check.
+func (c *Course) stage(dir string, e *Exercise, answer sources) error {
+	arguments := "g"
+	for _, name := range e.asks {
+		arguments += ", exercise." + name
+	}
+	files, err := c.moduleFiles("submission")
+	if err != nil {
+		return err
+	}
+	files["main.go"] = fmt.Appendf(nil, `package main
+
+import (
+	check "submission/check"
+	exercise "submission/exercise"
+	"%s/grader"
+)
+
+func main() { grader.Main(func(g *grader.Grader) error { return check.%s(%s) }) }
+`, libraryPath, e.function, arguments)
+	for folder, all := range map[string]sources{checkFolder: e.check, starterFolder: answer} {
+		for name, s := range all {
+			files[folder+"/"+name] = s.text
+		}
+	}
+	return writeFiles(dir, files)
+}
+
+// explainBuild rewords go's complaint for someone who has not seen main.go.
+func (e *Exercise) explainBuild(complaint string) string {
+	complaint = regexp.MustCompile(`(?m)^# .*\n`).ReplaceAllString(complaint, "")
+	complaint = regexp.MustCompile(`(?m)^`+starterFolder+`[/\\]`).ReplaceAllString(complaint, "")
+	return regexp.MustCompile(`(?m)^(\.[/\\])?main\.go:\d+:\d+:`).ReplaceAllLiteralString(complaint, e.file()+" must keep the starter's package, names and types:")
+}
+
+// run starts the program that checks one answer, and reads its mark.
+func run(ctx context.Context, path string, terms mark.Terms) (Outcome, error) {
+	dir := filepath.Dir(path)
+	terms.MarkFile = filepath.Join(dir, "mark.json")
+	argument, err := json.Marshal(terms)
+	if err != nil {
+		return Outcome{}, err
+	}
+	group, err := child.NewGroup()
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer group.Close()
+	ctx, cancel := context.WithTimeout(ctx, terms.Patience+overtime)
+	defer cancel()
+	var output job.Tail
+	cmd := exec.CommandContext(ctx, path, string(argument))
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, time.Second
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+dir, "TMP="+dir, "GOTRACEBACK=single")
+	group.Include(cmd)
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return Outcome{}, err
+	}
+	o := Outcome{Output: string(output.Kept)}
+	if text, err := os.ReadFile(terms.MarkFile); err == nil && json.Unmarshal(text, &o.Mark) == nil {
+		return o, nil
+	}
+	if ctx.Err() != nil {
+		o.Mark = failure(mark.Hangs, "no end after %v, and no UE is running: look at init, and at the package's variables", terms.Patience).Mark
+		return o, nil
+	}
+	o.Result = mark.Crashes
+	o.Output, o.Reason = explainCrash(o.Output, cmd.ProcessState)
+	return o, nil
+}
+
+var (
+	crashLine  = regexp.MustCompile(`(?m)^(runtime: goroutine stack exceeds(?s:.*?))?(panic|fatal error): (.*)$`)
+	answerLine = regexp.MustCompile(`(?m)^\t.*/` + starterFolder + `/([^/]+\.go:\d+)`)
+)
+
+// explainCrash takes Go's dump off a program's output, and puts it in one line.
+func explainCrash(output string, ended *os.ProcessState) (rest, reason string) {
+	crash := crashLine.FindStringSubmatchIndex(output)
+	if crash == nil {
+		return output, fmt.Sprintf("it ends the whole program, with %v: return an error in place of os.Exit or log.Fatal", ended)
+	}
+	reason = strings.TrimSpace(output[crash[4]:crash[1]])
+	if line := answerLine.FindStringSubmatch(output[crash[1]:]); line != nil {
+		reason = line[1] + ": " + reason
+	}
+	return output[:crash[0]], reason
+}
