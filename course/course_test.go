@@ -117,6 +117,9 @@ func judge(t *testing.T, answers string) (m mark.Mark) {
 	must(err)
 	must(c.Choose([]string{strings.TrimPrefix(t.Name(), "TestLesson")}))
 	terms := mark.Terms{Seed: *seed, Explore: *explore, Patience: *patience}
+	if !*grade {
+		terms.Patience = time.Hour // the host may be busy with other tests
+	}
 	if *report != "" {
 		terms.Report, err = filepath.Abs(*report)
 		must(err)

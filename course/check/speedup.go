@@ -14,21 +14,21 @@ import (
 func Pairs(g *grader.Grader, pairs func(*rcce.UE, [][2]float64) (int, error)) error {
 	const stars, ues, goal = 1000, 16, 10.0
 	serial := func(_ *rcce.UE, stars [][2]float64) (int, error) { return near(stars), nil }
-	for _, n := range []int{0, 2, 29} {
-		if _, err := timePairs(g, pairs, 3, n); err != nil {
+	for _, small := range []struct{ ues, stars int }{{3, 0}, {3, 2}, {3, 29}, {ues, 40}} {
+		if _, err := timePairs(g, pairs, small.ues, small.stars); err != nil {
 			return err
 		}
 	}
-	together, err := timePairs(g, pairs, ues, stars)
+	once := &grader.Grader{Patience: g.Patience, Report: g.Report} // the large runs are only for their times
+	plain, err := timePairs(once, serial, 1, stars)
 	if err != nil {
 		return err
 	}
-	once := &grader.Grader{Patience: g.Patience} // one UE has one schedule
 	alone, err := timePairs(once, pairs, 1, stars)
 	if err != nil {
 		return err
 	}
-	plain, err := timePairs(once, serial, 1, stars)
+	together, err := timePairs(once, pairs, ues, stars)
 	if err != nil {
 		return err
 	}
