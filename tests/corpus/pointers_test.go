@@ -9,21 +9,25 @@ import (
 	"github.com/gorcce/gorcce/internal/tools/instrument"
 )
 
+func (b bug) status() int {
+	if b.fails() {
+		return 3
+	}
+	return 0
+}
+
 // testInstrumented runs the programs of a source file, which have been built into binary.
 func testInstrumented(t *testing.T, path, binary string) {
 	for name, want := range marked(t, path) {
 		t.Run(name, func(t *testing.T) {
-			status, mode := 3, "process"
+			mode := "process"
 			if want.kind == "shared-variable" {
 				mode = "goroutine"
 				if findings := findingsOf(t, 0, "-instrument", binary, name, "buggy"); len(findings) > 0 {
 					t.Errorf("as processes: %v", findings)
 				}
 			}
-			if !want.fails() {
-				status = 0
-			}
-			want.expect(t, findingsOf(t, status, "-instrument", "-mode", mode, binary, name, "buggy"))
+			want.expect(t, findingsOf(t, want.status(), "-instrument", "-mode", mode, binary, name, "buggy"))
 			for _, seed := range []string{"0", "1", "2"} {
 				if findings := findingsOf(t, 0, "-instrument", "-mode", mode, "-seed", seed, binary, name, "fixed"); len(findings) > 0 {
 					t.Errorf("the twin, seed %s: %v", seed, findings)
@@ -55,4 +59,31 @@ func TestGoWithProbes(t *testing.T) {
 	cmd := testkit.Command(t, binary, "-test.run", "^TestGo$")
 	cmd.Env = append(cmd.Environ(), "RCCE_INSTRUMENT=1")
 	testkit.Exec(t, cmd).Expect(t, 0, "PASS")
+}
+
+func TestLoadsAndStoresInC(t *testing.T) {
+	for _, level := range []string{"-O0", "-O2"} {
+		t.Run(level, func(t *testing.T) {
+			t.Parallel()
+			const path = "testdata/pointers/pointers.c"
+			testInstrumented(t, path, testkit.CompileC(t, "-instrument", level, path))
+		})
+	}
+}
+
+// The same for the programs of TestC.
+func TestCWithProbes(t *testing.T) {
+	t.Parallel()
+	files, _ := filepath.Glob("testdata/*.c") // the pattern is well formed
+	for _, path := range files {
+		binary := testkit.CompileC(t, "-instrument", "-O0", path)
+		for name, want := range marked(t, path) {
+			t.Run(name, func(t *testing.T) {
+				want.expect(t, runC(t, want.status(), "-instrument", binary, name, "buggy"))
+				if findings := runC(t, 0, "-instrument", binary, name, "fixed"); len(findings) > 0 {
+					t.Errorf("the twin: %v", findings)
+				}
+			})
+		}
+	}
 }

@@ -60,8 +60,8 @@ func pollsIn(loop []*instruction) (polls []*instruction) {
 			from = from.with(origins[flags])
 		}
 		switch {
-		case in.calls():
-			origins["%rax"], origins["%xmm0"] = origin{varies: true}, origin{varies: true}
+		case in.calls(): // as in while (!flag_of(ue)[0]): it is taken to go by its first arguments alone
+			origins["%rax"], origins["%xmm0"] = origins[location("%rdi")].with(origins[location("%rsi")]), origin{varies: true}
 		case in.jumps() && !strings.HasPrefix(in.name, "jmp") && !from.varies && !inner[in.operands[0]]:
 			polls = append(polls, from.loads...)
 		case in.target != "":

@@ -90,7 +90,7 @@ static void get_before_store(int buggy) {
     block[0] = 1; // <- mpb-race
     if (!buggy)
         barrier();
-    RCCE_get(line, block, 32, other); // <- mpb-race
+    sink = RCCE_get(line, block, 32, other); // <- mpb-race
 }
 
 static void store_after_free(int buggy) {
