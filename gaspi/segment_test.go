@@ -2,6 +2,7 @@ package gaspi_test
 
 import (
 	"errors"
+	"regexp"
 	"testing"
 
 	"github.com/gorcce/gorcce/gaspi"
@@ -69,5 +70,15 @@ func TestSegmentLimits(t *testing.T) {
 		fails(second(r.AllocSegment(1, 1<<45)), rcce.ErrMalloc)
 		must(r.CreateSegment(255, 8, r.World(), block))
 		fails(second(r.AllocSegment(1, 8)), gaspi.ErrTooManySegments)
+	})
+}
+
+func TestErrorsNameTheLine(t *testing.T) {
+	run(t, rcce.Config{UEs: 1}, gaspi.Config{}, func(r *rig) {
+		errs := []error{r.Segment(9).Free(), second(gaspi.Init(r.ue))}
+		ok(r.Free())
+		for _, err := range append(errs, r.q.Wait()) {
+			equal(regexp.MustCompile(`\(segment_test.go:\d+\)$`).MatchString(err.Error()), true)
+		}
 	})
 }

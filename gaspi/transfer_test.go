@@ -98,15 +98,17 @@ func TestListsAgainstAModel(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		var out, back []gaspi.Transfer
 		want, wantBack := make([]byte, part), make([]byte, part)
+		places := 1 // the notification's
 		for i := range 255 {
 			size, from, to := random.IntN(9), random.IntN(part-8), 8*i
 			out = append(out, gaspi.Transfer{Local: r.s.At(from), Remote: other.At(to), Size: size})
 			back = append(back, gaspi.Transfer{Local: r.s.At(part + to), Remote: other.At(to), Size: size})
+			places += min(size, 1)
 			copy(want[to:], pattern(r.left)[from:from+size])
 			copy(wantBack[to:], mine[from:from+size])
 		}
 		ok(r.q.WriteNotify(r.right, other.Notification(3, 9), out...))
-		equal(must(r.q.Len()), 256)
+		equal(must(r.q.Len()), places)
 		ok(third(other.Take(3, 1, block)))
 		equal(arrived, want)
 		ok(r.q.Wait())

@@ -46,7 +46,7 @@ func (p *Process) EnterAt(name string, site uintptr, timeout time.Duration) (*Ca
 	case p.own.Closed():
 		return nil, errorf(p.rank, name, fault.Stopped, "the UE's function has returned")
 	case p.closed.Load():
-		return nil, errorf(p.rank, name, ErrNotInitialized, "this UE has ended its use of it")
+		return nil, p.refuse(name, ErrNotInitialized, "this UE has ended its use of it")
 	}
 	c := &p.first
 	if !p.busy.CompareAndSwap(false, true) {
@@ -84,7 +84,16 @@ func (p *Process) RefuseOverlap(name string) error {
 	if p.own.Spec().Sim {
 		advice = "the virtual clock runs one thread for each UE, so take turns or run without -sim"
 	}
-	return errorf(p.rank, name, ErrConcurrent, "another thread of this UE is in a call; %s", advice)
+	return p.refuse(name, ErrConcurrent, "another thread of this UE is in a call; "+advice)
+}
+
+// refuse returns the error of a call that cannot be entered. C's side adds the line itself.
+func (p *Process) refuse(name string, kind Code, why string) error {
+	err := errorf(p.rank, name, kind, "%s", why)
+	if p.hooks != nil {
+		return err
+	}
+	return p.own.Cite(chip.Origin{}, err)
 }
 
 func (p *Process) spareCall() *Call {

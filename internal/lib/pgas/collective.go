@@ -42,9 +42,14 @@ func (c *Call) occupy(id int, t task) (*group, error) {
 		seize = (*Call).queueFor
 	}
 	g, err := seize(c, id)
+	if err != nil {
+		return nil, err
+	}
+	if !g.committed && g.ticket != 0 {
+		err = c.join(g, id)
+	}
 	switch {
 	case err != nil:
-		return nil, err
 	case !g.committed:
 		err = c.Errorf(ErrGroup, "group %d is not committed", id)
 	case g.broken:

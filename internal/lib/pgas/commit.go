@@ -16,6 +16,13 @@ import (
 // hash of the members. They find it there, so their ids for the group need not
 // agree, and UEs outside the group, living or dead, take no part.
 
+// An offer is three words.
+const (
+	keyAt     = wordSize // after the hall's address
+	ticketAt  = 2 * wordSize
+	offerSize = 3 * wordSize
+)
+
 // verdict is how an offer ends. The first member to decide it wins.
 type verdict uint64
 
@@ -48,10 +55,25 @@ func (c *Call) Commit(id int) error {
 	if g.committed {
 		return nil
 	}
+	if err := c.findSelf(g, id); err != nil {
+		return err
+	}
+	if !g.declared {
+		c.declare(g, id)
+	}
+	return c.join(g, id)
+}
+
+func (c *Call) findSelf(g *group, id int) error {
 	var member bool
 	if g.me, member = slices.BinarySearch(g.members, c.rank); !member {
 		return c.Errorf(ErrGroup, "this UE is not in group %d; only members commit it", id)
 	}
+	return nil
+}
+
+// join waits until all members are in the hall.
+func (c *Call) join(g *group, id int) (err error) {
 	if g.me == 0 {
 		err = c.lead(g, id)
 	} else {
@@ -82,8 +104,9 @@ func (c *Call) lead(g *group, id int) error {
 		hall.Owner = chip.Anyone
 		c.moveIn(g, hall)
 		home := c.home(c.rank)
-		g.offer = offersAt + int64(id)*2*wordSize
-		c.core.SwapWord(&home, g.offer+wordSize, 0, g.key())
+		g.offer = offersAt + int64(id)*offerSize
+		c.core.SwapWord(&home, g.offer+keyAt, 0, g.key())
+		c.core.SwapWord(&home, g.offer+ticketAt, 0, uint64(g.ticket))
 		c.core.SwapWord(&home, g.offer, 0, uint64(hall.Extent.Offset))
 		c.ringOthers(g)
 	}
@@ -159,10 +182,11 @@ func (c *Call) claimOffer(g *group, home *chip.Window) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key, oldest := g.key(), int64(0)
-	for at := int64(offersAt); at < bellAt; at += 2 * wordSize {
+	for at := int64(offersAt); at < declaredAt; at += offerSize {
 		hall := c.core.PeekWord(home, at)
-		// The second look shows that the key belongs to this offer, not a later one.
-		if hall == 0 || c.core.PeekWord(home, at+wordSize) != key || c.core.PeekWord(home, at) != hall {
+		// The second look shows that the other words belong to this offer, not a later one.
+		if hall == 0 || c.core.PeekWord(home, at+keyAt) != key || !c.fits(g, ticket(c.core.PeekWord(home, at+ticketAt))) ||
+			c.core.PeekWord(home, at) != hall {
 			continue
 		}
 		if address := int64(hall); (oldest == 0 || address < oldest) && !c.taken(address) {

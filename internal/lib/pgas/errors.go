@@ -69,11 +69,8 @@ var meanings = map[Code]string{
 	ErrConcurrent:        "calls overlap",
 }
 
-// Known reports whether c is one of the codes above.
-func Known(c Code) bool { return meanings[c] != "" }
-
 func (c Code) Error() string {
-	if !Known(c) {
+	if meanings[c] == "" {
 		return fmt.Sprintf("GASPI error %d", int(c))
 	}
 	return meanings[c]
@@ -95,6 +92,15 @@ func badArgument(kind error) bool {
 	return errors.Is(kind, fault.IllegalOp) || errors.Is(kind, fault.IllegalType)
 }
 
+// Renumbered is a kind of error for which GPI-2, and so a C program, has another code.
+type Renumbered struct {
+	Code
+	InC Code
+}
+
+// Unwrap returns the kind that Go programs see.
+func (r Renumbered) Unwrap() error { return r.Code }
+
 // noWindow gives ErrMalloc's number to the chip's error, which already names the UE and its call.
 type noWindow struct{ error }
 
@@ -104,10 +110,10 @@ func errorf(rank int, call string, kind error, format string, args ...any) error
 	return fmt.Errorf("UE %d: %s: %w: %s", rank, call, kind, fmt.Sprintf(format, args...))
 }
 
-// Errorf returns an error of a kind that names the UE and its call.
+// Errorf returns an error of a kind that names the UE, its call and the program's line.
 func (c *Call) Errorf(kind error, format string, args ...any) error {
 	if c.audit != nil && badArgument(kind) {
 		_ = c.core.Errorf(fault.Argument, format, args...) // tells the checker, in case the program ignores ours
 	}
-	return errorf(c.rank, c.name, kind, format, args...)
+	return c.core.Cite(c.core.Origin(), errorf(c.rank, c.name, kind, format, args...))
 }

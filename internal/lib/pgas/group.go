@@ -34,7 +34,9 @@ type group struct {
 	me        int          // index in members
 	hall      *chip.Window // nil until the commit has begun
 	deskSize  int64
-	offer     int64 // where in the leader's home the hall was on offer
+	offer     int64  // where in the leader's home the hall was on offer
+	declared  bool   // its members are on show: see promise.go
+	ticket    ticket // 0 unless it is promised
 	committed bool
 	broken    bool // a collective has failed through a death, so the members are out of step
 
@@ -160,7 +162,7 @@ func (c *Call) AddToGroup(id, rank int) error {
 	switch {
 	case found:
 		return c.Errorf(ErrRank, "UE %d is already in group %d", rank, id)
-	case g.hall != nil:
+	case g.hall != nil || g.ticket != 0:
 		return c.Errorf(ErrGroup, "group %d is committed; make a new one", id)
 	}
 	c.mu.Lock()
@@ -191,6 +193,10 @@ func (c *Call) DeleteGroup(id int) error {
 	}
 	defer c.rouse(g)
 	defer c.groups[id].Store(nil)
+	if g.declared {
+		home := c.home(c.rank)
+		c.core.SwapWord(&home, declaredAt+int64(id)*wordSize, 0, 0)
+	}
 	if g.hall == nil {
 		return nil
 	}

@@ -2,7 +2,6 @@ package pgas
 
 import (
 	"errors"
-	"slices"
 	"sync/atomic"
 
 	"github.com/gorcce/gorcce/chip"
@@ -21,7 +20,7 @@ import (
 func (p *Process) takenAt(receiver int) int64 { return postedAt + int64(p.size+receiver)*wordSize }
 
 func (p *Process) outboxAt(receiver int) int64 {
-	return wholeLines(p.takenAt(p.size)) + int64(receiver)*p.passiveSize
+	return wholeLines(p.promisedAt(p.size)) + int64(receiver)*p.passiveSize
 }
 
 type postOffice struct {
@@ -33,8 +32,8 @@ type postOffice struct {
 type route struct {
 	busy      atomic.Bool
 	sent      uint64
-	open      parcel   // what is in the outbox, unless its size is 0
-	delivered []parcel // sends that timed out, and that a different send has seen arrive
+	open      parcel          // what is in the outbox, unless its size is 0
+	delivered map[parcel]bool // sends that timed out, and that a different send has seen arrive
 }
 
 // parcel is what a call must repeat to resume a send.
@@ -61,7 +60,7 @@ func (c *Call) Send(rank int, from Address, size int) error {
 		return err
 	}
 	if c.post.routes[rank].Load() == nil {
-		c.post.routes[rank].CompareAndSwap(nil, new(route))
+		c.post.routes[rank].CompareAndSwap(nil, &route{delivered: map[parcel]bool{}})
 	}
 	r := c.post.routes[rank].Load()
 	wait := chip.Wait{Peer: rank, For: event.Goal{Kind: event.ToReceivePassive}}
@@ -78,15 +77,15 @@ func (c *Call) Send(rank int, from Address, size int) error {
 }
 
 func (c *Call) deliver(r *route, wait *chip.Wait, local *chip.Window, m parcel) error {
-	if i := slices.Index(r.delivered, m); i >= 0 {
-		r.delivered = slices.Delete(r.delivered, i, i+1)
+	if r.delivered[m] {
+		delete(r.delivered, m)
 		return nil
 	}
 	if earlier := r.open; earlier.size != 0 && earlier != m {
 		if err := c.awaitTaken(r, wait); err != nil {
 			return err
 		}
-		r.delivered = append(r.delivered, earlier)
+		r.delivered[earlier] = true
 	}
 	if r.open.size == 0 {
 		home, there := c.home(c.rank), c.home(wait.Peer)

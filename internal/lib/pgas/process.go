@@ -5,11 +5,12 @@
 // memory itself, and tells them things by changing words there. To find each
 // other's memory, the UEs share one window in which each has a home:
 //
-//	| directory | offers | bell | posted | taken | outboxes |
+//	| directory | offers | declared | bell | posted | taken | promised | outboxes |
 //
 // The directory lists the UE's segments (segment.go, remote.go), the offers and
-// the bell bring groups together (commit.go), and the rest carries passive
-// messages (passive.go). Read call.go, then queue.go.
+// the bell bring groups together (commit.go), C's commit reads what is declared and
+// promised (promise.go), and the rest carries passive messages (passive.go).
+// Read call.go, then queue.go.
 package pgas
 
 import (
@@ -28,8 +29,9 @@ const (
 	wordSize = 8
 
 	directoryAt = 0                             // a word for each segment id
-	offersAt    = directoryAt + maxIDs*wordSize // two words for each group id
-	bellAt      = offersAt + 2*maxIDs*wordSize  // changed to make the UE look at something else
+	offersAt    = directoryAt + maxIDs*wordSize // an offer for each group id
+	declaredAt  = offersAt + maxIDs*offerSize   // a word for each group id
+	bellAt      = declaredAt + maxIDs*wordSize  // changed to make the UE look at something else
 	postedAt    = bellAt + region.HostLine      // a word for each sender
 )
 
@@ -55,13 +57,15 @@ type Process struct {
 	mu       sync.Mutex
 	spare    []*Call
 	segments [maxIDs]atomic.Pointer[segment]
+	everMade [maxIDs]atomic.Bool                               // the ids that segments have had
 	remotes  [maxIDs]atomic.Pointer[[]atomic.Pointer[segment]] // by id, then by rank: few ids are in use
 	groups   [maxIDs]atomic.Pointer[group]
 	queues   [MaxQueues]queue
 	corrupt  []atomic.Bool
 
-	post  postOffice
-	audit *audit // nil unless the checker is on
+	post     postOffice
+	promises promises
+	audit    *audit // nil unless the checker is on
 }
 
 // current is a UE's latest Process.
@@ -77,13 +81,13 @@ func Init(u *unit.Unit, call string, config Config) (*Process, error) {
 	defer core.Leave()
 	latest := unit.Part[current](u)
 	if latest.p != nil && !latest.p.closed.Load() {
-		return nil, errorf(core.Rank(), call, ErrInitialized, "use what the first call returned")
+		return nil, core.Cite(core.Origin(), errorf(core.Rank(), call, ErrInitialized, "use what the first call returned"))
 	}
 	if err := config.Complete(); err != nil {
-		return nil, fmt.Errorf("UE %d: %s: %w", core.Rank(), call, err)
+		return nil, core.Cite(core.Origin(), fmt.Errorf("UE %d: %s: %w", core.Rank(), call, err))
 	}
 	p := newProcess(core, config)
-	if err := p.meet(u.Endpoint().World()); err != nil {
+	if err := p.meet(u.Endpoint().World(), call); err != nil {
 		return nil, err
 	}
 	if old := latest.p; old != nil { // everyone has closed it by now
@@ -99,6 +103,7 @@ func newProcess(core *chip.Core, config Config) *Process {
 	p := &Process{own: core, rank: core.Rank(), size: core.Size(), config: config, mortal: core.Spec().KeepGoing}
 	p.corrupt = make([]atomic.Bool, p.size)
 	p.post.routes = make([]atomic.Pointer[route], p.size)
+	p.promises = promises{with: make([]atomic.Uint64, p.size), of: map[uint64]uint64{}}
 	for id := range config.Queues {
 		p.queues[id].exists.Store(true)
 	}
@@ -113,7 +118,7 @@ func newProcess(core *chip.Core, config Config) *Process {
 }
 
 // meet agrees on the layout, and opens the homes and the group of all UEs.
-func (p *Process) meet(world *comm.Comm) error {
+func (p *Process) meet(world *comm.Comm, call string) error {
 	limits := []int64{int64(p.config.Notifications), int64(p.config.PassiveSize), int64(p.config.AllreduceSize)}
 	if err := comm.Allreduce(world, limits, limits, comm.Max); err != nil {
 		return err
@@ -130,7 +135,7 @@ func (p *Process) meet(world *comm.Comm) error {
 	var err error
 	if p.rank == 0 {
 		if extent[0], err = p.own.Chip().Region().Reserve(homes + p.hallSize(all)); err != nil {
-			return errorf(p.rank, "Init", ErrMalloc, "%v", err)
+			return p.own.Cite(p.own.Origin(), errorf(p.rank, call, ErrMalloc, "%v", err))
 		}
 	}
 	if err := comm.Bcast(world, extent, 0); err != nil {

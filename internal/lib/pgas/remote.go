@@ -54,7 +54,7 @@ func (c *Call) open(rank, id int) (*segment, error) {
 	c.core.Yield() // a program may be trying again and again until the segment is there
 	at := c.listed(rank, id)
 	if at == 0 {
-		return nil, c.Errorf(ErrSegment, "UE %d has no segment %d", rank, id)
+		return nil, c.Errorf(c.missing(id), "UE %d has no segment %d", rank, id)
 	}
 	annex, err := c.core.OpenWindow(rank, region.Extent{Offset: at, Size: c.annexSize()}, true)
 	if err != nil {

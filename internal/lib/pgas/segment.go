@@ -55,7 +55,16 @@ func (c *Call) segment(id int) (*segment, error) {
 			return s, nil
 		}
 	}
-	return nil, c.Errorf(ErrSegment, "this UE has no segment %d", id)
+	return nil, c.Errorf(c.missing(id), "this UE has no segment %d", id)
+}
+
+// missing returns the kind of error for a segment that is not there. GPI-2 finds a
+// null pointer if it has never heard of the id.
+func (p *Process) missing(id int) error {
+	if uint(id) < uint(p.config.Segments) && !p.everMade[id].Load() {
+		return Renumbered{ErrSegment, ErrNil}
+	}
+	return ErrSegment
 }
 
 // admit checks that a segment may be added.
@@ -146,6 +155,7 @@ func (c *Call) install(id int, s *segment) error {
 	if !c.segments[id].CompareAndSwap(nil, s) {
 		return errors.Join(c.Errorf(ErrSegment, "another thread has just made segment %d", id), c.unmap(s))
 	}
+	c.everMade[id].Store(true)
 	c.list(id, annex.Extent.Offset)
 	return nil
 }

@@ -34,7 +34,12 @@ func (c *Call) Post(queue, rank int, way Direction, list []Transfer, n *Notifica
 	if err := c.CheckRank(rank); err != nil {
 		return err
 	}
-	cost := len(list)
+	cost := 0
+	for i := range list {
+		if list[i].Size != 0 { // an empty transfer takes no place
+			cost++
+		}
+	}
 	var annex *chip.Window
 	if n != nil {
 		cost++
@@ -46,7 +51,7 @@ func (c *Call) Post(queue, rank int, way Direction, list []Transfer, n *Notifica
 			return err
 		}
 	}
-	if cost == 0 || len(list) > c.config.ListLength {
+	if len(list) == 0 && n == nil || len(list) > c.config.ListLength {
 		return c.Errorf(ErrCount, "a list of %d transfers; use 1 to %d", len(list), c.config.ListLength)
 	}
 	if err := c.checkList(rank, list); err != nil {

@@ -2,7 +2,6 @@ package shmem
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/hw/event"
@@ -16,6 +15,7 @@ type cache struct {
 	core   *chip.Core
 	placed []byte // for C, the whole pool's private copy, at the pool's address
 	blocks []block
+	index  map[uintptr]int // into blocks, by the address of the copy
 }
 
 // block is three versions of the same lines. The program's stores cannot be seen
@@ -37,6 +37,7 @@ func (c *cache) add(offset int, memory []byte) []byte {
 		b.revert() // it may have been another block
 	}
 	b.fetch()
+	c.index[region.Address(b.copy)] = len(c.blocks)
 	c.blocks = append(c.blocks, b)
 	c.core.Emit(event.Event{Kind: event.Fetch, Addr: int64(offset), Size: int64(len(memory))})
 	return b.copy
@@ -45,12 +46,15 @@ func (c *cache) add(offset int, memory []byte) []byte {
 // remove drops the block whose copy starts at an address, dirty lines and all.
 // It returns the block's offset, or -1 if there is no such block.
 func (c *cache) remove(address uintptr) int {
-	i := slices.IndexFunc(c.blocks, func(b block) bool { return region.Address(b.copy) == address })
-	if i < 0 {
+	i, found := c.index[address]
+	if !found {
 		return -1
 	}
-	offset := c.blocks[i].offset
-	c.blocks = slices.Delete(c.blocks, i, i+1)
+	offset, last := c.blocks[i].offset, len(c.blocks)-1
+	c.index[region.Address(c.blocks[last].copy)] = i
+	c.blocks[i], c.blocks[last] = c.blocks[last], block{}
+	c.blocks = c.blocks[:last]
+	delete(c.index, address)
 	return offset
 }
 

@@ -25,7 +25,7 @@ type Pool struct {
 func NewPool(core *chip.Core) *Pool {
 	p := &Pool{core: core, arena: alloc.Arena{Whole: alloc.Span{Size: int(core.Spec().SharedSize)}}}
 	if core.Spec().NonCoherent {
-		p.cache = &cache{core: core}
+		p.cache = &cache{core: core, index: map[uintptr]int{}}
 		core.Subscribe(chip.Subscriber{Closing: p.cache.noteUnflushed})
 	}
 	return p
@@ -68,7 +68,20 @@ func (p *Pool) open() (err error) {
 }
 
 // Alloc returns size bytes that start on a line of their own.
-func (p *Pool) Alloc(size int) ([]byte, error) {
+func (p *Pool) Alloc(size int) ([]byte, error) { return p.take(size, chip.LineSize) }
+
+// Pack is Alloc for C, where blocks follow each other without a gap, as Intel's do.
+// But each is aligned for any type that its size could be an array of, and memory
+// that is not coherent keeps a line to one block.
+func (p *Pool) Pack(size int) ([]byte, error) {
+	const widest = 16 // bytes: what malloc aligns to
+	if p.cache != nil {
+		return p.Alloc(size)
+	}
+	return p.take(size, min(size&-size, widest))
+}
+
+func (p *Pool) take(size, align int) ([]byte, error) {
 	if size <= 0 {
 		return nil, p.core.Errorf(fault.Malloc, "%d bytes; ask for at least 1", size)
 	}
@@ -76,8 +89,8 @@ func (p *Pool) Alloc(size int) ([]byte, error) {
 		return nil, p.core.Errorf(fault.Malloc, "%v", err)
 	}
 	if size <= p.arena.Whole.Size {
-		whole := (size + chip.LineSize - 1) / chip.LineSize * chip.LineSize
-		if offset, ok := p.arena.Take(whole); ok {
+		whole := (size + align - 1) / align * align
+		if offset, ok := p.arena.TakeAligned(whole, align); ok {
 			mem := p.mem[offset:][:whole]
 			if p.cache != nil {
 				mem = p.cache.add(offset, mem)
