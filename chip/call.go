@@ -58,6 +58,7 @@ func (c *Core) observeLeave() {
 		if c.guided != nil {
 			c.leaveGuided()
 		}
+		c.endCall()
 		if c.log != nil {
 			c.reportLeave()
 		}

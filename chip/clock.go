@@ -93,6 +93,7 @@ func (c *Core) spend(cycles int64) {
 	if cycles <= 0 {
 		return
 	}
+	c.stopPolling()
 	start := c.unit.Now()
 	for left := cycles; left > 0; {
 		left = c.spendAtOneSpeed(left)

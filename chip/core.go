@@ -38,9 +38,11 @@ type Core struct {
 	subscribers []Subscriber
 	setters     int // the subscriber that the deprecated setters replace, plus one
 
-	unit  sched.Unit
-	clock clockState
-	work  *work // nil unless the program is instrumented
+	unit    sched.Unit
+	clock   clockState
+	polling polling
+	private private
+	work    *work // nil unless the program is instrumented
 }
 
 // Core is NewCore for a Go program that needs no hooks.
@@ -86,6 +88,8 @@ func (c *Core) Close() {
 		c.guided.Withdraw(choice.Matcher(c.rank))
 	}
 	c.site = 0
+	c.stopPolling()
+	c.reportQueueing()
 	c.Emit(event.Event{Kind: event.Exit})
 	c.clock.final = c.unit.Now()
 	c.closed = true

@@ -1,6 +1,9 @@
 package chip
 
-import "github.com/gorcce/gorcce/internal/hw/event"
+import (
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
 
 // Hooks is what a core must know of the program around it, and is given at birth.
 // The zero value suits a Go program.
@@ -9,6 +12,10 @@ type Hooks struct {
 	// turns that into "file:line". Both are called on the UE's own goroutine.
 	Caller func() uintptr
 	Line   func(caller uintptr) event.Text
+
+	// Freed tells of the memory that the program has freed since it was last called. The
+	// virtual clock needs that of memory which is not Go's, or times would depend on addresses.
+	Freed func(forget func(cpu.Span))
 
 	// BeforeHandoff runs before the UE gives up its turn under the virtual clock.
 	BeforeHandoff func()

@@ -16,8 +16,7 @@ type Address struct{ UE, Offset int }
 
 // Use says what a put or get is part of.
 type Use struct {
-	// Footprint is the size of the whole message. It decides which cache the
-	// private end of the copy fits in.
+	// Deprecated: Footprint is ignored, since the caches know what they hold.
 	Footprint int
 	// Library marks the library's own traffic, as against the program's.
 	Library bool
@@ -138,6 +137,9 @@ func (c *Core) PollFlag(f FlagByte, mask byte) byte {
 	c.Poll()
 	if c.guided != nil {
 		c.stepFlagRead(f, mask)
+	}
+	if c.sim {
+		c.look(f.UE())
 	}
 	value := f.Peek() & mask
 	c.SawFlag(f, mask, value, false)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
@@ -40,11 +41,13 @@ func (c *Core) observeCopy(kind event.Kind, at Address, private []byte, use Use)
 	}
 	if c.sim {
 		c.unit.Sync(slack)
-		if kind == event.Put {
-			c.unit.Advance(c.chip.model.Put(c.rank, c.unit.Now(), at.UE, len(private), use.Footprint))
-		} else {
-			c.unit.Advance(c.chip.model.Get(c.rank, c.unit.Now(), at.UE, len(private), use.Footprint))
+		part := cpu.Source
+		if kind == event.Get {
+			if part = cpu.MPBTarget; !use.Library && len(private) <= LineSize {
+				c.look(at.UE)
+			}
 		}
+		c.unit.Advance(c.chip.model.Copy(c.rank, c.unit.Now(), at.UE, len(private), c.throughCaches(private, part)))
 	}
 	if c.log != nil {
 		size := c.chip.spec.MPBSize

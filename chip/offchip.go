@@ -5,6 +5,7 @@ import (
 
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
@@ -69,6 +70,7 @@ func (c *Core) CloseWindow(w *Window) error {
 		}
 	}
 	c.recall(w)
+	c.private.buffers.Forget(cpu.Span{Start: region.Address(w.Bytes), Size: uintptr(len(w.Bytes))})
 	w.Bytes = nil
 	return c.chip.region.Unmap(w.Extent)
 }
@@ -80,7 +82,7 @@ func (c *Core) CounterWindow() *Window { return &c.chip.counters }
 func (c *Core) WriteOffChip(w *Window, offset int64, src []byte, q Queue) {
 	c.Borrow(src, false)
 	c.stepOffChip(choice.Write, w, offset, len(src))
-	c.chargeOffChip(w, len(src))
+	c.chargeOffChip(w, src, cpu.Source)
 	c.emitAccess(event.OffChipWrite, w, offset, int64(len(src)), q, 0)
 	copy(w.Bytes[offset:], src)
 }
@@ -89,7 +91,7 @@ func (c *Core) WriteOffChip(w *Window, offset int64, src []byte, q Queue) {
 func (c *Core) ReadOffChip(dst []byte, w *Window, offset int64, q Queue) {
 	c.Borrow(dst, true)
 	c.stepOffChip(choice.Read, w, offset, len(dst))
-	c.chargeOffChip(w, len(dst))
+	c.chargeOffChip(w, dst, cpu.Target)
 	copy(dst, w.Bytes[offset:])
 	c.emitAccess(event.OffChipRead, w, offset, int64(len(dst)), q, 0)
 }
@@ -107,10 +109,10 @@ func (c *Core) emitAccess(kind event.Kind, w *Window, offset, size int64, q Queu
 	}
 }
 
-func (c *Core) chargeOffChip(w *Window, bytes int) {
+func (c *Core) chargeOffChip(w *Window, private []byte, part cpu.Copy) {
 	if c.sim {
 		c.unit.Sync(0)
-		c.unit.Advance(c.chip.model.OffChip(c.rank, c.unit.Now(), w.Owner, bytes))
+		c.unit.Advance(c.chip.model.OffChip(c.rank, c.unit.Now(), w.Owner, len(private), c.throughCaches(private, part)))
 	}
 }
 
@@ -153,7 +155,8 @@ func (c *Core) SwapWord(w *Window, offset int64, q Queue, value uint64) uint64 {
 
 // chargeWord makes a word change when its access ends, in step with everyone else's time.
 func (c *Core) chargeWord(w *Window) {
-	c.chargeOffChip(w, 8)
+	c.unit.Sync(0)
+	c.unit.Advance(c.chip.model.OffChip(c.rank, c.unit.Now(), w.Owner, 8, cpu.Traffic{}))
 	c.unit.Sync(0)
 	c.chip.registers[w.Owner].stored = c.unit.Now()
 }

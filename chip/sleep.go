@@ -13,6 +13,7 @@ func (c *Core) Sleep(d timing.Time) {
 		time.Sleep(time.Duration(d / timing.Nanosecond))
 		return
 	}
+	c.stopPolling()
 	now := c.unit.Now()
 	c.awaitController(now + min(max(d, 0), timing.Never-1-now))
 }

@@ -99,6 +99,10 @@ func (c *Core) Spin() error {
 	last := looks[len(looks)-1]
 	c.site, c.wait = c.siteOf(last.line), spinWait(last.line)
 	c.Emit(event.Event{Kind: event.WaitBegin, Peer: Anyone, Mask: uint8(event.ToAct)})
+	if c.stopPolling(); last.at < 0 { // in an MPB
+		c.startPolling(last.owner)
+		defer c.stopPolling()
+	}
 	s := &c.chip.spinners
 	post := &s.posts[c.rank]
 	err := c.unit.Wait(last.owner, timing.Never, func() bool {

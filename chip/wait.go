@@ -63,6 +63,11 @@ func (c *Core) Await(w *Wait, done func() bool) error {
 	if c.moved(done) {
 		return nil
 	}
+	if c.sim {
+		c.stopPolling()
+		c.pollFor(w)
+		defer c.stopPolling()
+	}
 	also, deadline, dead := sched.Nobody, timing.Never, sched.Nobody
 	if w.Remote {
 		also = w.Owner
@@ -169,6 +174,9 @@ func (c *Core) deadPeer() int {
 // describe answers the supervisor. It runs on the UE's own stack.
 func (c *Core) describe() sched.Activity {
 	a := sched.Activity{Site: c.locate(), Peer: int32(c.wait.Peer)}
+	if c.wait.open && c.wait.For.Kind == event.ToUnlock {
+		a.Peer = c.holder(c.wait.Owner, a.Peer) // the lock may have changed hands while the UE slept
+	}
 	if c.wait.open {
 		a.For, a.What = c.wait.For, c.Intern(c.wait.what())
 	}

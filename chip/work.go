@@ -66,6 +66,7 @@ func (c *Core) settle() {
 	c.wakeSpinners()
 	slice := w.cpu.Take()
 	if slice.Transfers > 0 || slice.Cycles > model.InCycles(c.rank, slack) {
+		c.stopPolling()
 		c.unit.Sync(slack) // to join the queue in order, and at the clock that the domain has by then
 	}
 	took, queueing := model.Work(c.rank, c.unit.Now(), slice)

@@ -1,7 +1,6 @@
 package comm
 
 import (
-	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/flags"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/mpb"
@@ -48,7 +47,7 @@ func (g *Gory) connect(peer int, data []byte) (Link, message) {
 	l := Link{peer: peer, inKey: keyOf(core.Rank(), *g.Sent), outKey: keyOf(peer, *g.Sent)}
 	l.sent, l.ready = flags.NewSignal(core, peer, *g.Sent, *g.Sent, nil), flags.NewSignal(core, peer, *g.Ready, *g.Ready, nil)
 	return l, message{
-		data: data, label: label{total: len(data)}, room: room{lane: goryNote}, use: chip.Use{Footprint: len(data)},
+		data: data, label: label{total: len(data)}, room: room{lane: goryNote},
 		shape: shape{length: len(data), offset: int32(g.Buffer.Offset()), size: int32(g.Buffer.Size()), gory: true},
 	}
 }

@@ -48,7 +48,7 @@ func (m *message) cut() (piece []byte, offset int) {
 
 // begin takes room for a message to one UE or several, and says so off the chip.
 func (e *Endpoint) begin(m *message, r room, pipelined bool, links ...*Link) {
-	m.room, m.use = r, chip.Use{Footprint: max(m.label.total, len(m.data)), Library: true}
+	m.room, m.use = r, chip.Use{Library: true}
 	m.shape = shape{length: len(m.data), offset: int32(r.offset), size: int32(r.size), alone: r.lanes == allLanes}
 	if pipelined || e.parallel {
 		e.halve(m, pipelined)

@@ -100,7 +100,7 @@ func (e *Endpoint) accept(l *Link, m *message) {
 	if n == nil {
 		return
 	}
-	m.shape, m.use = n.shape, chip.Use{Footprint: max(n.claim.total, n.shape.length), Library: !n.shape.gory}
+	m.shape, m.use = n.shape, chip.Use{Library: !n.shape.gory}
 	if m.anyLength {
 		m.label.total = min(m.label.total, n.claim.total)
 	}

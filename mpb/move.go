@@ -22,7 +22,7 @@ func (h *Heap) Put(to Place, src []byte) error {
 	}
 	h.core.Borrow(src, false)
 	h.core.Sync()
-	h.core.Put(at, src, chip.Use{Footprint: len(src)})
+	h.core.Put(at, src, chip.Use{})
 	memory.Fence() // a program may signal by data alone, as the chip keeps accesses in order
 	h.core.Notify(at.UE)
 	return nil
@@ -36,7 +36,7 @@ func (h *Heap) Get(dst []byte, from Place) error {
 	}
 	h.core.Borrow(dst, true)
 	h.core.Sync()
-	h.core.Get(dst, at, chip.Use{Footprint: len(dst)})
+	h.core.Get(dst, at, chip.Use{})
 	memory.Fence()
 	return nil
 }

@@ -50,11 +50,12 @@ func TestOneStoreIsInFlightAndAllocatesNothing(t *testing.T) {
 func TestEveryChangedLineIsWrittenBackOnce(t *testing.T) {
 	const size = 1 << 20
 	c, _ := scc()
-	first, second := c.Fetch(0, size, true), c.Fetch(size, 4*size, false)
+	fetch := func(a Address, size int, part Copy) (t Traffic) { c.Fetch(&t, a, size, part); return t }
+	first, second := fetch(0, size, MPBTarget), fetch(size, 4*size, Source)
 	if got := first.ToMemory + second.ToMemory; got != size/LineSize || first.FromMemory != size/LineSize {
 		t.Errorf("%d lines came and %d went back, want %d", first.FromMemory, got, size/LineSize)
 	}
-	if got := c.Fetch(8*size+31, 2, false); got.FromMemory != 2 {
+	if got := fetch(8*size+31, 2, Source); got.FromMemory != 2 {
 		t.Errorf("two bytes across a boundary: %+v", got)
 	}
 }

@@ -10,3 +10,7 @@ const (
 	// Addr loads and stores of shared memory.
 	LineMisses
 )
+
+// Queued comes just before the Exit of a simulated UE that has waited behind other cores:
+// in all for Value picoseconds at MPBs, and for Size at memory controllers.
+const Queued Kind = 90

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -101,7 +103,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		m := newModel(t, *p, 0)
-		for i, took := range []Time{m.Poll(0, 0), m.Get(0, 0, 47, 1<<20, 1<<40), m.OffChip(1, 0, 47, 1<<40), m.Cycles(0, 0, 1<<62)} {
+		for i, took := range []Time{m.Poll(0, 0), m.Copy(0, 0, 47, 1<<20, cpu.Traffic{FromMemory: 1 << 15}), m.OffChip(1, 0, 47, 1<<40, cpu.Traffic{}), m.Cycles(0, 0, 1<<62)} {
 			if took <= 0 || took > Never {
 				t.Errorf("price %d is %d", i, took)
 			}

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/hw/mesh"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
@@ -18,6 +19,9 @@ type Model struct {
 	clocks [MaxDivider + 1]period // by divider; 0 stands for the starting clock
 
 	router, dram, dramBusy Time // there and back through a router; a line at a controller
+
+	met    []int64  // by the number of an MPB's pollers: see pollsMet
+	queued []Queued // by rank; only those of this process's UEs are kept
 
 	// In the region.
 	mpbs, controllers []queue // by tile
@@ -48,6 +52,9 @@ func New(r *region.Region, p Params, grid mesh.Mesh, cores []mesh.CoreID, clockG
 		regulator:   &region.Carve[regulator](r, 1)[0],
 	}
 	m.setClocks(clockGHz)
+	meanTrip := Time(grid.Width+grid.Height) * m.router / 2 // to a corner, which is where rank 0 is
+	away := m.clocks[0].times(p.FlagReadCycles+p.MPBCycles-p.MPBBusyCycles) + meanTrip
+	m.met, m.queued = pollsMet(len(cores), m.clocks[0].times(p.MPBBusyCycles), max(away, 1)), make([]Queued, len(cores))
 	for core := 0; core < grid.Cores(); core += mesh.CoresPerTile {
 		m.tiles[grid.Domain(mesh.CoreID(core))]++
 	}
@@ -92,84 +99,71 @@ func (m *Model) Lock(rank int, now Time, owner int) Time { return m.touch(rank, 
 // touch prices one line of owner's MPB, and the software around it.
 func (m *Model) touch(rank int, now Time, owner, software int) Time {
 	alone := m.clock(rank).times(software+m.params.MPBCycles) + m.trip(rank, m.places[owner].tile)
-	return alone + m.places[owner].mpb.join(rank, len(m.places)-1, now, 1, m.mpbBusy(owner))
+	wait := max(m.places[owner].mpb.join(rank, len(m.places)-1, now, 1, m.mpbBusy(owner)), m.behindPolls(owner))
+	m.queued[rank].MPB += min(wait, Never-m.queued[rank].MPB)
+	return alone + wait
 }
 
-// Put prices copying bytes from private memory to owner's MPB. footprint is the
-// size of the whole message, which decides the cache level that it sits in.
-func (m *Model) Put(rank int, now Time, owner, bytes, footprint int) Time {
-	return m.copyMPB(rank, now, owner, bytes, footprint, 1)
+// Copy prices a put or a get of some bytes in owner's MPB. private is what its other end has
+// moved through the caches.
+func (m *Model) Copy(rank int, now Time, owner, bytes int, private cpu.Traffic) Time {
+	return m.copyLines(rank, now, m.mpb(rank, owner), bytes, private)
 }
 
-// Get prices copying bytes from owner's MPB to private memory. A line that is
-// not cached moves twice: a write miss allocates nothing, so a fast copy fetches
-// the line first, and the cache later writes it back.
-func (m *Model) Get(rank int, now Time, owner, bytes, footprint int) Time {
-	return m.copyMPB(rank, now, owner, bytes, footprint, 2)
+// OffChip is Copy for the off-chip memory nearest to owner.
+func (m *Model) OffChip(rank int, now Time, owner, bytes int, private cpu.Traffic) Time {
+	return m.copyLines(rank, now, m.memory(rank, owner), bytes, private)
 }
 
-func (m *Model) copyMPB(rank int, now Time, owner, bytes, footprint, moves int) Time {
-	there := &m.places[owner]
-	line := m.clock(rank).times(m.params.MPBCycles) + m.trip(rank, there.tile)
-	return m.copyLines(rank, now, end{there.mpb, line, m.mpbBusy(owner)}, bytes, footprint, moves)
-}
+// Queued is how long a UE has waited behind other cores.
+type Queued struct{ MPB, Memory Time }
 
-// OffChip prices moving bytes to or from the off-chip memory nearest to owner.
-func (m *Model) OffChip(rank int, now Time, owner, bytes int) Time {
-	return m.copyLines(rank, now, m.memory(rank, owner), bytes, bytes, 1)
-}
+// Queued returns that for the run so far, in the UE's own process.
+func (m *Model) Queued(rank int) Queued { return m.queued[rank] }
 
 // end is where a copy's lines come from or go to.
 type end struct {
 	queue      *queue
-	line, busy Time // what a line takes with nobody else there, and how much of that is at the queue
+	line, busy Time  // what a line takes with nobody else there, and how much of that is at the queue
+	polls      Time  // what it waits for polls
+	account    *Time // of the time lost there
+}
+
+// mpb is owner's MPB, as seen from rank.
+func (m *Model) mpb(rank, owner int) end {
+	there := &m.places[owner]
+	line := m.clock(rank).times(m.params.MPBCycles) + m.trip(rank, there.tile)
+	return end{there.mpb, line, m.mpbBusy(owner), m.behindPolls(owner), &m.queued[rank].MPB}
 }
 
 // memory is the off-chip memory that serves owner, as seen from rank.
 func (m *Model) memory(rank, owner int) end {
 	there := &m.places[owner]
 	inTile := m.clock(rank).times(m.params.MemoryCycles + m.params.MemoryExtraCycles)
-	return end{there.memory, inTile + m.trip(rank, there.controller) + m.dram, m.dramBusy}
+	return end{there.memory, inTile + m.trip(rank, there.controller) + m.dram, m.dramBusy, 0, &m.queued[rank].Memory}
 }
 
 // copyLines prices a copy between private memory and somewhere else. The core
 // stalls on each access, so the lines' times add up.
-func (m *Model) copyLines(rank int, now Time, far end, bytes, footprint, moves int) Time {
+func (m *Model) copyLines(rank int, now Time, far end, bytes int, private cpu.Traffic) Time {
 	p, clock := &m.params, m.clock(rank)
 	lines := (bytes + lineSize - 1) / lineSize
-	took := repeat(clock.times(p.CopyLineCycles)+far.line, lines)
-	crowded := m.queued(rank, now, far, lines)
-
-	// The MPB's lines pass through L1 too, so a message as large as L1 finds none
-	// of itself there. L2 is indexed by physical address, so some of its sets
-	// overflow well before it is full, and others well after.
-	if fromL2 := moves * missed(lines, footprint, p.L1Bytes/2, p.L1Bytes); fromL2 > 0 {
-		took += repeat(clock.times(p.L2Cycles), fromL2)
+	took := repeat(clock.times(p.CopyLineCycles)+far.line, lines) +
+		repeat(clock.times(p.L2Cycles), private.FromL2+private.FromMemory+private.ToL2)
+	if missed := private.FromMemory + private.ToMemory; missed > 0 {
+		own := m.memory(rank, rank)
+		took = m.through(rank, now, own, missed, took+repeat(own.line, missed))
 	}
-	if fromDRAM := moves * missed(lines, footprint, p.L2Bytes/2, p.L2Bytes*3/2); fromDRAM > 0 {
-		private := m.memory(rank, rank)
-		took += repeat(private.line, fromDRAM)
-		crowded = max(crowded, m.queued(rank, now, private, fromDRAM))
-	}
-	return clock.times(p.CopySetupCycles) + max(took, crowded)
+	return clock.times(p.CopySetupCycles) + m.through(rank, now, far, lines, took)
 }
 
-// queued returns when a queue will have served a copy's last line. That decides
-// the copy's time only if the queue is slower than the core.
-func (m *Model) queued(rank int, now Time, e end, lines int) Time {
-	return e.queue.join(rank, len(m.places)-1, now, lines, e.busy) + repeat(e.busy, lines-1) + e.line
-}
-
-// missed returns how many of some lines miss a cache: none while the message
-// fits, all once it overflows, and a rising share in between.
-func missed(lines, footprint, fits, overflows int) int {
-	switch {
-	case footprint <= fits:
-		return 0
-	case footprint >= overflows:
-		return lines
-	}
-	return lines * (footprint - fits) / (overflows - fits)
+// through returns how long some work takes that would take alone, if it needs lines of a
+// queue. Other copies matter only if they make the queue slower than the core.
+func (m *Model) through(rank int, now Time, e end, lines int, alone Time) Time {
+	served := e.queue.join(rank, len(m.places)-1, now, lines, e.busy) + repeat(e.busy, lines-1) + e.line
+	took := max(alone+repeat(e.polls, lines), served)
+	*e.account += min(took-alone, Never-*e.account)
+	return took
 }
 
 // repeat returns n times t, or failing that a time so long that a few can still be added.

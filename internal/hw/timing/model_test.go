@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/hw/mesh"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
@@ -52,11 +53,11 @@ func TestDistanceMatchesBarrelfish(t *testing.T) {
 		},
 		"writing a line of DRAM": {
 			[]int{0, 10, 24, 34}, []float64{122, 146, 134, 158},
-			func(core int) Time { return m.OffChip(0, now, core, 32) },
+			func(core int) Time { return m.OffChip(0, now, core, 32, cpu.Traffic{}) },
 		},
 		"writing an MPB line": {
 			[]int{2, 4, 6, 8, 10, 22, 34, 46}, []float64{84, 89, 90, 95, 101, 108, 113, 119},
-			func(core int) Time { return m.Put(0, now, core, 32, 32) },
+			func(core int) Time { return m.Copy(0, now, core, 32, cpu.Traffic{}) },
 		},
 	} {
 		var above []float64
@@ -76,7 +77,7 @@ func TestEachClockScalesItsOwnPart(t *testing.T) {
 	p.MeshMHz, p.DRAMMHz = 1600, 1066
 	m := newModel(t, p, 0.8)
 	near(t, "an MPB line over 9 routers", m.Lock(0, 0, 47).Seconds(), 45/800e6+8*9/1600e6, 1e-4)
-	near(t, "a line of DRAM", m.OffChip(0, Second, 0, 32).Seconds(), float64(p.CopySetupCycles+p.CopyLineCycles+40+p.MemoryExtraCycles)/800e6+8/1600e6+46/1066e6, 1e-4)
+	near(t, "a line of DRAM", m.OffChip(0, Second, 0, 32, cpu.Traffic{}).Seconds(), float64(p.CopySetupCycles+p.CopyLineCycles+40+p.MemoryExtraCycles)/800e6+8/1600e6+46/1066e6, 1e-4)
 	near(t, "cycles", m.Cycles(0, 0, 8e9).Seconds(), 10, 1e-9)
 	if got, want := newModel(t, p, 0.533).Start(), (Power{3, 1600.0 / 3, 4, 1.1}); got != want {
 		t.Errorf("0.533 GHz starts at %v, not %v", got, want)
@@ -124,7 +125,7 @@ func TestQueueAgreesWithLineByLine(t *testing.T) {
 func TestFlagDoesNotWaitForAWholeCopy(t *testing.T) {
 	m := newModel(t, Default(), 0)
 	alone := m.FlagWrite(2, 0, 0)
-	m.Get(1, Second, 0, 8192, 8192)
+	m.Copy(1, Second, 0, 8192, cpu.Traffic{})
 	if extra := m.FlagWrite(2, Second, 0) - alone; extra != m.mpbBusy(0) {
 		t.Errorf("the flag waited %d ps, not for one line", extra)
 	}
@@ -134,7 +135,7 @@ func TestControllersAreSharedByQuadrant(t *testing.T) {
 	slowest := func(ranks ...int) (took Time) {
 		m := newModel(t, Default(), 0)
 		for _, rank := range ranks {
-			took = max(took, m.OffChip(rank, 0, 0, 1<<20))
+			took = max(took, m.OffChip(rank, 0, 0, 1<<20, cpu.Traffic{}))
 		}
 		return took
 	}
@@ -157,9 +158,29 @@ func TestEnergyFollowsItsFormula(t *testing.T) {
 func BenchmarkMessage(b *testing.B) {
 	m, now := newModel(b, Default(), 0), Time(0)
 	for b.Loop() {
-		now += m.Put(0, now, 0, 32, 32)
+		now += m.Copy(0, now, 0, 32, cpu.Traffic{})
 		now += m.FlagWrite(0, now, 5)
 		now += m.FlagRead(5, now, 5)
-		now += m.Get(5, now, 0, 32, 32)
+		now += m.Copy(5, now, 0, 32, cpu.Traffic{})
+	}
+}
+
+// Each poll is played out here, with the random times that the analysis supposes.
+func TestPollsAgreeWithASimulation(t *testing.T) {
+	const busy, away, steps = 5000, 120_000, 200_000
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, pollers := range []int{4, 16, 24, 47} {
+		var queued int
+		var time, area float64
+		for range steps {
+			arrivals, service := float64(pollers-queued)/away, float64(min(queued, 1))/busy
+			time, area = time+1/(arrivals+service), area+float64(queued)/(arrivals+service)
+			if random.Float64()*(arrivals+service) < arrivals {
+				queued++
+			} else {
+				queued--
+			}
+		}
+		near(t, "polls in the queue", float64(pollsMet(pollers, busy, away)[pollers])/1000, area/time, 0.05)
 	}
 }

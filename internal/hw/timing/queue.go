@@ -11,6 +11,7 @@ type queue struct {
 	idle    Time  // time unused shortly before then, in which a late arrival was served
 	rivals  int32 // how many cores the backlog comes from, at most
 	last    int32 // the rank that joined last
+	pollers int32 // the cores that poll it: see polls.go
 }
 
 // join adds an access of some lines, each of which keeps the queue busy for a

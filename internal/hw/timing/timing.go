@@ -4,7 +4,7 @@
 // The model prices causes: a line crossing routers, a cache miss, a wait behind
 // other cores. It knows nothing of messages or collectives, whose times follow
 // from the accesses that they make. Read params.go for the numbers, model.go for
-// how they add up, queue.go for contention and power.go for the clocks.
+// how they add up, queue.go and polls.go for contention, and power.go for the clocks.
 //
 // Times are worked out in integers, so they are the same on every host.
 package timing

@@ -25,16 +25,14 @@ func (m *Model) MemoryCycles(rank int) int64 { return m.InCycles(rank, m.memory(
 func (m *Model) Work(rank int, now Time, s cpu.Slice) (took, queueing Time) {
 	alone := m.Cycles(rank, now, s.Cycles)
 	if s.Transfers > 0 {
-		queueing = max(m.queued(rank, now, m.memory(rank, rank), s.Transfers)-alone, 0)
+		queueing = m.through(rank, now, m.memory(rank, rank), s.Transfers, alone) - alone
 	}
 	return alone + queueing, queueing
 }
 
 // MPBLines prices the lines of owner's MPB that the program itself loads or stores.
 func (m *Model) MPBLines(rank int, now Time, owner, lines int) Time {
-	there := &m.places[owner]
-	line := m.clock(rank).times(m.params.MPBCycles) + m.trip(rank, there.tile)
-	return m.oneByOne(rank, now, end{there.mpb, line, m.mpbBusy(owner)}, lines)
+	return m.oneByOne(rank, now, m.mpb(rank, owner), lines)
 }
 
 // UncachedWords prices the same for the off-chip memory nearest to owner, where
@@ -44,5 +42,5 @@ func (m *Model) UncachedWords(rank int, now Time, owner, words int) Time {
 }
 
 func (m *Model) oneByOne(rank int, now Time, far end, n int) Time {
-	return max(repeat(far.line, n), m.queued(rank, now, far, n))
+	return m.through(rank, now, far, n, repeat(far.line, n))
 }

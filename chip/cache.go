@@ -1,0 +1,56 @@
+package chip
+
+import (
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/space"
+)
+
+// Under the virtual clock the private end of every copy goes through the core's caches.
+
+// private is what a core knows of its own memory.
+type private struct {
+	caches  *cpu.Caches // made at the first copy
+	buffers space.Buffers
+}
+
+// throughCaches returns what a copy from or to data moves between the caches and memory.
+func (c *Core) throughCaches(data []byte, part cpu.Copy) (moved cpu.Traffic) {
+	p := &c.private
+	if p.caches == nil {
+		p.caches = c.newCaches()
+	}
+	if a, known := c.programAddress(data); known {
+		p.caches.Fetch(&moved, a, len(data), part)
+		return moved
+	}
+	if c.hooks.Freed != nil {
+		c.hooks.Freed(p.buffers.Forget)
+	}
+	for len(data) > 0 {
+		a, size, isNew := p.buffers.Next(data)
+		// We do not see what the program has done with a buffer before. Let it have
+		// just used the first ones, as far as L2 is sure to hold them.
+		if isNew && p.buffers.Placed() <= int64(c.chip.spec.Timing.L2Bytes/2) {
+			p.caches.Fetch(new(cpu.Traffic), a, size, cpu.Source)
+		}
+		p.caches.Fetch(&moved, a, size, part)
+		data = data[size:]
+	}
+	return moved
+}
+
+func (c *Core) newCaches() *cpu.Caches {
+	if c.work != nil {
+		return &c.work.cpu.Caches
+	}
+	config := c.chip.spec.Timing.CPU()
+	return new(cpu.NewCaches(config.L1, config.L2))
+}
+
+// programAddress asks an instrumented program where it has a buffer.
+func (c *Core) programAddress(data []byte) (_ cpu.Address, known bool) {
+	if c.work == nil || c.work.cpu.Program.Address == nil || len(data) == 0 {
+		return 0, false
+	}
+	return c.work.cpu.Program.Address(space.Unescaped(data))
+}
