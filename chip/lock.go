@@ -1,17 +1,23 @@
 package chip
 
-import "github.com/gorcce/gorcce/internal/hw/event"
+import (
+	"cmp"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
 
 // Lock waits until it has taken owner's test-and-set register.
 func (c *Core) Lock(owner int) error {
 	goal := event.Goal{Kind: event.ToUnlock, Place: int32(owner)}
 	r := &c.chip.registers[owner]
-	wait := Wait{Peer: Anyone, For: goal, Remote: true, Owner: owner}
+	wait := Wait{Peer: Anyone, For: goal, Remote: c.guided != nil, Owner: owner}
 	if c.guided != nil {
 		if err := c.stepLock(&wait); err != nil {
 			return err
 		}
 	}
+	c.unit.JoinLine(owner)
+	defer c.leaveLine(owner)
 	return c.Await(&wait, func() bool {
 		if c.sim {
 			c.unit.AdvanceTo(r.freed)
@@ -34,6 +40,17 @@ func (c *Core) Lock(owner int) error {
 	})
 }
 
+func (c *Core) leaveLine(owner int) {
+	if c.unit.LeaveLine(owner); c.chip.registers[owner].holder.Load() == 0 && !c.unit.Stopped() {
+		c.unit.NotifyLine(owner)
+	}
+}
+
+// holder returns who has owner's register, or else the rank given.
+func (c *Core) holder(owner int, otherwise int32) int32 {
+	return cmp.Or(c.chip.registers[owner].holder.Load(), otherwise+1) - 1
+}
+
 // Unlock frees owner's register. As on the chip, any core may do so.
 func (c *Core) Unlock(owner int) {
 	if c.guided != nil {
@@ -48,7 +65,10 @@ func (c *Core) Unlock(owner int) {
 	c.Emit(event.Event{Kind: event.Unlock, Peer: int32(owner), Value: int64(r.holder.Load() - 1)})
 	c.chip.orderings.release(c.chip.lockKey(owner))
 	r.holder.Store(0)
-	c.unit.Notify(owner)
+	c.unit.NotifyLine(owner)
+	if c.guided != nil {
+		c.unit.Notify(owner) // a step is waited for like any change
+	}
 }
 
 // lockKey names a register to the race detector, apart from every MPB byte.

@@ -73,16 +73,21 @@ func (u *Unit) Notify(owner int) {
 }
 
 func (u *Unit) wake(owner int) {
-	b, s := u.board, &u.board.slots[owner]
-	wake := b.ring
-	if u.sim != nil {
-		wake = func(rank int) { u.sim.rouse(rank, u.slot.clock) }
-	}
+	s := &u.slots[owner]
 	if u.sim != nil || s.listeners.Load() != 0 {
-		wake(owner)
+		u.rouse(owner)
 	}
 	if s.watchers.Load() != 0 {
-		b.eachWatcher(owner, wake)
+		u.board.eachWatcher(owner, u.rouse)
+	}
+}
+
+// rouse makes a UE look at its condition again.
+func (u *Unit) rouse(rank int) {
+	if u.sim != nil {
+		u.sim.rouse(rank, u.slot.clock)
+	} else {
+		u.board.ring(rank)
 	}
 }
 
