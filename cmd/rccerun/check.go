@@ -62,6 +62,9 @@ func (c *command) sayFindings(r *job.Result) {
 	if slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Accesses[0].Site == "" }) {
 		say(c.stderr, "to see files and lines, compile C programs with -g")
 	}
+	if len(r.Unchecked) > 0 && r.Status() == 0 {
+		say(c.stderr, "a native run on this host uses other algorithms; to check those, add -%s native", strings.Join(r.Unchecked, " native -"))
+	}
 	switch {
 	case len(r.Findings) > 0:
 		say(c.stderr, "the checker found %s", check.Summary(r.Findings))

@@ -34,6 +34,7 @@ type Result struct {
 	Later []sched.Failure
 
 	Findings       []check.Finding
+	Unchecked      []string      // the collectives whose native algorithm the checker has not seen
 	Trace          *report.Trace // nil unless an output is wanted
 	Stdout, Stderr Tail          // of a quiet job
 

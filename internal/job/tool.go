@@ -33,7 +33,9 @@ func (j *Job) tools() (tools []Tool) {
 
 func (j *Job) checker(s *spec.Spec) (event.Consumer, Conclusion) {
 	checker := check.New(s.UEs, j.Silence)
-	return checker, func(c *chip.Chip, r *Result) { r.Findings = checker.Finish(c.Texts(), r.Err) }
+	return checker, func(c *chip.Chip, r *Result) {
+		r.Findings, r.Unchecked = checker.Finish(c.Texts(), r.Err), checker.Unchecked()
+	}
 }
 
 func (j *Job) recorder(s *spec.Spec) (event.Consumer, Conclusion) {

@@ -35,6 +35,7 @@ type Checker struct {
 	polls                 map[string]bool // the sites that have been seen to poll
 
 	collectives map[int64]*sequence // by communicator
+	unchecked   []string
 	allocations sequence
 	disagreed   bool // UEs have made different calls, so the library is out of step
 
@@ -130,6 +131,8 @@ func (c *Checker) Consume(e *event.Event, texts *event.Texts) {
 		c.writeBack(u, e)
 	case event.Fetch, event.Flush:
 		u.fetch(e, u.release())
+	case event.Algorithm:
+		c.algorithm(e)
 	case event.Misuse:
 		c.suspect(u, e)
 	}

@@ -1,0 +1,23 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// Under the virtual clock auto may choose other algorithms than it does natively. They
+// order the members differently, so a program can be right with one and not with another.
+
+func (c *Checker) algorithm(e *event.Event) {
+	if e.Value == 0 {
+		return
+	}
+	collective := map[string]string{"barrier": "barrier", "broadcast": "bcast", "reduction": "reduce"}[c.texts.String(e.Text)]
+	if i, known := slices.BinarySearch(c.unchecked, collective); !known {
+		c.unchecked = slices.Insert(c.unchecked, i, collective)
+	}
+}
+
+// Unchecked names the collectives, as their flags do, that a native run would have done in another way.
+func (c *Checker) Unchecked() []string { return c.unchecked }
