@@ -11,6 +11,8 @@ typedef struct {
     gorcce_site site;
 } gorcce_origin;
 
+#define HERE ((gorcce_origin){__func__, SITE})
+
 /* What a posting call does. */
 enum { READS = 0, WRITES = 1, NOTIFIES = 2 };
 

@@ -7,6 +7,7 @@ package gaspi
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"sync"
@@ -105,6 +106,9 @@ func (u *UE) code(from C.gorcce_origin, err error) C.int {
 		u.QuitIfStopped(err)
 		u.Warn(callName(from), siteOf(from), err)
 	}
+	if other, ok := errors.AsType[pgas.Renumbered](err); ok {
+		code = other.InC
+	}
 	if code == 0 || code > C.GASPI_ERR_MEMALLOC {
 		return C.GASPI_ERROR
 	}
@@ -121,21 +125,26 @@ func patience(timeout C.gaspi_timeout_t) time.Duration {
 // bounded keeps a huge size huge, where a conversion would make it negative.
 func bounded(size C.gaspi_size_t) int { return int(min(size, math.MaxInt)) }
 
-// meanings holds a C string for each code that has been asked about.
+// ownMeanings is the texts of the codes that only C has, or that its programs know by another word.
+var ownMeanings = map[C.int]string{
+	C.GASPI_ERROR: "general error", C.GASPI_SUCCESS: "success", C.GASPI_TIMEOUT: "timeout",
+	C.GASPI_ERR_EMFILE: "out of file descriptors", C.GASPI_ERR_ENV: "the environment does not allow it",
+	C.GASPI_ERR_SN_PORT: "the port for starting up is unusable", C.GASPI_ERR_NULLPTR: "a pointer is NULL, or a segment was never made",
+	C.GASPI_ERR_DEVICE: "the network device failed", C.GASPI_ERR_SN: "the network for starting up failed",
+}
+
+// meanings holds a C string for each text that has been asked for.
 var meanings sync.Map
 
 //export gorcceGaspiMeaning
 func gorcceGaspiMeaning(code C.int) *C.char {
-	text, known := meanings.Load(code)
+	meaning := cmp.Or(ownMeanings[code], pgas.Code(code).Error())
+	if code < C.GASPI_ERROR || code > C.GASPI_ERR_MEMALLOC {
+		meaning = "unknown"
+	}
+	text, known := meanings.Load(meaning)
 	if !known {
-		meaning := pgas.Code(code).Error()
-		switch code {
-		case C.GASPI_SUCCESS:
-			meaning = "success"
-		case C.GASPI_ERROR:
-			meaning = "the call failed"
-		}
-		text, _ = meanings.LoadOrStore(code, C.CString(meaning))
+		text, _ = meanings.LoadOrStore(meaning, C.CString(meaning))
 	}
 	return text.(*C.char)
 }

@@ -5,14 +5,21 @@ import "C"
 
 import (
 	"cmp"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/gorcce/gorcce/internal/lib/pgas"
 )
 
 func defaultConfig() C.gaspi_config_t {
-	config := C.gaspi_config_t{network: C.GASPI_ETHERNET, passive_queue_size_max: 1024, build_infrastructure: C.GASPI_TOPOLOGY_STATIC}
-	config.dev_config.network_type = config.network
+	config := C.gaspi_config_t{
+		logger: 1, sn_port: 12121, sn_persistent: 1, sn_timeout: 30000, network: C.GASPI_ETHERNET,
+		passive_queue_size_max: 1024, build_infrastructure: C.GASPI_TOPOLOGY_STATIC,
+	}
+	device := &config.dev_config
+	device.network_type, device.params.tcp.port = config.network, 19000
+	device.params.ib.netdev_id, device.params.ib.port_check = -1, 1
+	device.params.ofi.use_shm, device.params.ofi.progress_auto = 1, 1
 	_ = completeConfig(&config) // the defaults are in range
 	return config
 }
@@ -60,8 +67,8 @@ func gorcceGaspiConfigSet(from C.gorcce_origin, config *C.gaspi_config_t) C.int 
 		return C.GASPI_ERR_INITED
 	}
 	if err := completeConfig(config); err != nil {
-		u.Say("gaspi_config_set: %v", err)
-		return C.GASPI_ERR_CONFIG
+		u.Join()
+		return u.code(from, fmt.Errorf("UE %d: %s: %w", u.Core().Rank(), callName(from), err))
 	}
 	u.configured.Lock()
 	defer u.configured.Unlock()

@@ -12,8 +12,6 @@
     gaspi_return_t pgaspi_##name parameters { return result; } \
     WEAK gaspi_return_t gaspi_##name parameters { return result; }
 
-#define HERE ((gorcce_origin){__func__, SITE})
-
 /* These answer through the parameter called value. */
 #define GIVE(answer) (value ? (*value = (answer), GASPI_SUCCESS) : GASPI_ERR_NULLPTR)
 #define LIMIT(field) GIVE(configuration().field)

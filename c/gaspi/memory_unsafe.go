@@ -21,13 +21,7 @@ func bytesAt(p C.gaspi_pointer_t, size int) []byte { return unsafe.Slice((*byte)
 func startOf(mem []byte) C.gaspi_pointer_t { return C.gaspi_pointer_t(unsafe.SliceData(mem)) }
 
 // callName returns a function's __func__, which lasts for ever, without copying it.
-func callName(from C.gorcce_origin) string {
-	start, n := (*byte)(unsafe.Pointer(from.name)), 0
-	for *(*byte)(unsafe.Add(unsafe.Pointer(start), n)) != 0 {
-		n++
-	}
-	return unsafe.String(start, n)
-}
+func callName(from C.gorcce_origin) string { return ue.Literal((*byte)(unsafe.Pointer(from.name))) }
 
 // fold calls the program's reduction, which must not keep the pointers.
 func (u *UE) fold(r C.gorcce_reduction, a, b, result []byte) C.gaspi_return_t {

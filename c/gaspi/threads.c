@@ -1,8 +1,11 @@
 /* GPI-2's team of threads. */
+#define _GNU_SOURCE
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include "GASPI_Threads.h"
+#include "_cgo_export.h"
 
 static struct {
     pthread_mutex_t lock;
@@ -26,6 +29,11 @@ gaspi_return_t gaspi_threads_get_num_cores(gaspi_int *num) {
     if (!num)
         return GASPI_ERR_NULLPTR;
     *num = (int)sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        *num = CPU_COUNT(&allowed);
+#endif
     return GASPI_SUCCESS;
 }
 
@@ -71,11 +79,11 @@ gaspi_return_t gaspi_threads_get_total(gaspi_int *num) {
 }
 
 /* The last thread to arrive meets the other ranks, if there is a group. */
-static gaspi_return_t meet(const gaspi_group_t *group, gaspi_timeout_t timeout) {
+static gaspi_return_t meet(gorcce_origin from, const gaspi_group_t *group, gaspi_timeout_t timeout) {
     pthread_mutex_lock(&team.lock);
     unsigned round = team.round;
     if (++team.arrived >= team.size) {
-        team.outcome = group ? gaspi_barrier(*group, timeout) : GASPI_SUCCESS;
+        team.outcome = group ? gorcceGaspiBarrier(from, *group, timeout) : GASPI_SUCCESS;
         team.arrived = 0;
         team.round++;
         pthread_cond_broadcast(&team.released);
@@ -87,6 +95,8 @@ static gaspi_return_t meet(const gaspi_group_t *group, gaspi_timeout_t timeout) 
     return outcome;
 }
 
-void gaspi_threads_sync(void) { meet(NULL, GASPI_BLOCK); }
+void gaspi_threads_sync(void) { meet(HERE, NULL, GASPI_BLOCK); }
 
-gaspi_return_t gaspi_threads_sync_all(gaspi_group_t group, gaspi_timeout_t timeout) { return meet(&group, timeout); }
+gaspi_return_t gaspi_threads_sync_all(gaspi_group_t group, gaspi_timeout_t timeout) {
+    return meet(HERE, &group, timeout);
+}

@@ -107,7 +107,7 @@ func (p *Process) fits(g *group, offered ticket) bool {
 		return true
 	}
 	for id := range p.groups {
-		if twin := p.groups[id].Load(); twin != nil && twin != g && slices.Equal(twin.members, g.members) {
+		if twin := p.groups[id].Load(); id != GroupAll && twin != nil && twin != g && slices.Equal(twin.members, g.members) {
 			return false
 		}
 	}
