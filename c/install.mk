@@ -15,11 +15,16 @@ install-archive:
 	$(if $(filter linux,$(shell $(GO) env GOOS)),CC="$$($(GO) env CC)" sh c/archive.sh "$(ROOT)/lib/libRCCE.a")
 	rm -f "$(ROOT)/lib/libRCCE.h"
 
+# Intel's Makefiles name an archive for each way to build RCCE, and iRCCE's one more.
+OTHER_NAMES = libiRCCE.a $(foreach flags,big small,$(foreach api,gory nongory,$(foreach power,pwrmgmt nopwrmgmt,\
+	libRCCE_$(flags)flags_$(api)_$(power).a)))
+
 install: install-archive install-go
 	mkdir -p "$(ROOT)/bin" "$(ROOT)/include" "$(ROOT)/lib/pkgconfig"
 	$(GO) build -buildvcs=false -o "$(ROOT)/bin/" ./cmd/rccecc
 	ln -sf rccecc "$(ROOT)/bin/rccec++"
 	mkdir -p "$(ROOT)/lib/rccecc" && ln -sf ../../bin/rccecc "$(ROOT)/lib/rccecc/as"
 	install -m 644 c/include/*.h "$(ROOT)/include/"
+	for name in $(OTHER_NAMES); do ln -sf libRCCE.a "$(ROOT)/lib/$$name"; done
 	install -m 644 c/libRCCE.exports "$(ROOT)/lib/"
 	install -m 644 c/rcce.pc "$(ROOT)/lib/pkgconfig/"

@@ -1,5 +1,11 @@
 package comm
 
+import (
+	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/flags"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+)
+
 // iRCCE stages a message as soon as it is sent, where this package waits for the
 // receive. This file gives C programs what follows from that, and a look at its queues.
 
@@ -34,9 +40,16 @@ func (e *Endpoint) StageOldest() {
 // AtFront reports whether an open request has a peer, and is first in line for it.
 func AtFront(r *Request) bool { return r.link != nil && r.in != nil && r.in.first() == r }
 
-// Peek returns whether a peer has a message for this UE, staged or on offer, and
-// whether it has answered a piece of ours. Nothing moves.
-func (e *Endpoint) Peek(peer int) (sent, ready bool) {
-	l := e.messages.to(peer)
-	return l.sent.IsSet() || l.offer.IsSet(), l.ready.IsSet()
+// Peek looks at a rank's flag sent, or else ready, in some UE's MPB. Nothing moves. A
+// message that is only on offer counts as sent.
+func (e *Endpoint) Peek(sent bool, rank, ue int) bool {
+	isSet := func(a spec.FlagArray) bool {
+		f := e.flag(a, rank)
+		offset, mask := flags.Locate(&f)
+		return e.core.FlagByte(chip.Address{UE: ue, Offset: offset}).Peek()&mask != 0
+	}
+	if sent {
+		return isSet(spec.Sent) || isSet(spec.Offer)
+	}
+	return isSet(spec.Ready)
 }

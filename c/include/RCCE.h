@@ -7,6 +7,10 @@
 #ifndef RCCE_H
 #define RCCE_H
 
+#if defined(IRCCE_H) && !defined(GORCCE_IRCCE_H)
+#error "another iRCCE.h than gorcce's is in use, and its requests do not fit this library; remove it from beside the sources"
+#endif
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -82,6 +86,12 @@
 extern "C" {
 #endif
 
+/* This tells the library that the program's structs are the ones below. */
+#ifndef GORCCE_LIBRARY
+extern int gorcce_headers;
+__attribute__((weak)) int gorcce_headers = 1;
+#endif
+
 /* A pointer into an MPB or into shared memory. */
 typedef volatile unsigned char *t_vcharp;
 
@@ -95,7 +105,7 @@ typedef struct {
     int kind;              /* the library's: tells a bit from a byte */
 } RCCE_FLAG;
 
-/* A communicator is its list of members, so it may be copied freely. */
+/* A communicator is its size and members, so it may be copied, or filled in by hand. */
 typedef struct {
     int size;
     int my_rank;
@@ -127,6 +137,10 @@ double RCCE_wtime(void);
 int RCCE_error_string(int code, char *text, int *length);
 int RCCE_debug_set(int which);
 int RCCE_debug_unset(int which);
+
+/* Not Intel's: a sweep of rccerun times only the parts between these two. */
+int RCCE_timer_start(void);
+int RCCE_timer_stop(void);
 
 /* Messages. A send returns when the receiver has it all. Sizes are in bytes,
  * must agree, and if 0 need no partner. Ranks are the world's. */

@@ -6,6 +6,7 @@
  */
 #ifndef IRCCE_H
 #define IRCCE_H
+#define GORCCE_IRCCE_H
 
 #include <sys/types.h>
 
@@ -33,8 +34,8 @@ extern "C" {
 extern const int iRCCE_ANY_SOURCE; /* as a receive's source */
 extern const int iRCCE_ANY_LENGTH; /* as its size, if the buffer is surely large enough */
 
-/* The fields from combuf on are there for programs that name them, and the
- * library leaves them zero. */
+/* ready and sent are the library's own flags, which a program may read but not write.
+ * Of the other fields from combuf on, those that follow a message's pieces stay zero. */
 
 typedef struct _iRCCE_SEND_REQUEST {
     char *privbuf;
@@ -114,14 +115,16 @@ int iRCCE_isrecv(char *buffer, ssize_t size, int source, iRCCE_RECV_REQUEST *req
 int iRCCE_probe(int source, int *sender);
 int iRCCE_iprobe(int source, int *sender, int *found);
 
-/* With NULL requests, these tell of the last message received or probed. */
+/* With NULL requests, these tell of the last message received or probed.
+ * A length that an int cannot hold is iRCCE_ERROR; the request's size has it. */
 int iRCCE_get_source(iRCCE_RECV_REQUEST *request);
 int iRCCE_get_size(iRCCE_SEND_REQUEST *send, iRCCE_RECV_REQUEST *receive);
 int iRCCE_get_length(void);
 int iRCCE_get_dest(iRCCE_SEND_REQUEST *request);
 int iRCCE_get_status(iRCCE_SEND_REQUEST *send, iRCCE_RECV_REQUEST *receive);
 
-/* Wait lists. A request leaves its list when a test or wait reports it. */
+/* Wait lists. A request leaves its list when a test or wait reports it, and of
+ * several, the one that ended first. A program may unlink only those that it has cancelled. */
 void iRCCE_init_wait_list(iRCCE_WAIT_LIST *list);
 void iRCCE_add_to_wait_list(iRCCE_WAIT_LIST *list, iRCCE_SEND_REQUEST *send, iRCCE_RECV_REQUEST *receive);
 void iRCCE_add_send_to_wait_list(iRCCE_WAIT_LIST *list, iRCCE_SEND_REQUEST *send);

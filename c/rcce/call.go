@@ -2,13 +2,14 @@
 // functions that call it in a file beside it.
 package rcce
 
-// #cgo CFLAGS: -I${SRCDIR}/../include -I${SRCDIR}/../ue -Wall -Werror
-// #include "ue.h"
+// #cgo CFLAGS: -I${SRCDIR}/../include -I${SRCDIR}/../ue -DGORCCE_LIBRARY -Wall -Werror
+// #include "bridge.h"
 import "C"
 
 import (
 	_ "github.com/gorcce/gorcce/c/include" // see Headers there
 	"github.com/gorcce/gorcce/c/ue"
+	"github.com/gorcce/gorcce/comm"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/rcce"
 )
@@ -17,6 +18,7 @@ import (
 type UE struct {
 	*ue.UE
 	started bool // RCCE's variables have been set
+	intel   *comm.Intel
 	communicators
 	space
 	openRequests
@@ -85,6 +87,14 @@ func (u *UE) run(name string, at C.gorcce_site, body func(*UE) error) error {
 // refuse returns an error of the running call.
 func (u *UE) refuse(code fault.Code, format string, args ...any) error {
 	return u.Core().Errorf(code, format, args...)
+}
+
+// checkHeaders ends a program whose structs may not be ours, before a call fills one in.
+func (u *UE) checkHeaders() {
+	if *own(u, &C.gorcce_seen_headers) == nil {
+		u.Fail(ue.UsageStatus, "was compiled with another RCCE.h or iRCCE.h than gorcce's, and the library would write past its structs; "+
+			"remove such headers from beside the sources, and compile again")
+	}
 }
 
 // needed refuses a NULL where a result is to go.

@@ -9,12 +9,9 @@ import (
 	"slices"
 
 	"github.com/gorcce/gorcce/c/ue"
-	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/comm"
-	"github.com/gorcce/gorcce/flags"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/region"
-	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
 // communicators holds one for each list of members that has been used. Programs
@@ -26,20 +23,15 @@ type communicators struct {
 		members [C.RCCE_MAXNP]C.int
 		comm    *comm.Comm
 	}
-	// commFlags is one line of flags that communicators take turns with, so that
-	// splitting never fills the MPB. The library's own barriers do not use them.
-	commFlags struct {
-		all  [chip.LineSize]*flags.Flag
-		next int
-	}
+	commFlags
 }
 
 // maxComms bounds that cache.
 const maxComms = 4096
 
 func (u *UE) commOf(c *C.RCCE_COMM) (*comm.Comm, error) {
-	if c == nil || c.initialized != C.RCCE_COMM_INITIALIZED || c.size < 1 || c.size > C.int(u.Core().Size()) {
-		return nil, u.refuse(fault.CommUndefined, "use RCCE_COMM_WORLD, or one that RCCE_comm_split has filled in")
+	if c == nil || c.initialized == C.RCCE_COMM_NOT_INITIALIZED || c.size < 1 || c.size > C.int(u.Core().Size()) {
+		return nil, u.refuse(fault.CommUndefined, "use RCCE_COMM_WORLD, or one that has a size and members and is not freed")
 	}
 	if u.latest.comm.Size() == int(c.size) && u.latest.members == c.member {
 		return u.latest.comm, nil
@@ -65,7 +57,7 @@ func (u *UE) lookUpComm(c *C.RCCE_COMM) (*comm.Comm, error) {
 		return nil, u.refuse(fault.CommUndefined, "this UE is not one of its members")
 	}
 	made := u.Endpoint().NewComm(members)
-	comm.UseBcast(made, u.chosenBcast(false))
+	comm.UseBcast(made, u.Core().Spec().BcastOfC())
 	if u.comms == nil || len(u.comms) == maxComms {
 		u.comms = map[string]*comm.Comm{}
 	}
@@ -73,21 +65,10 @@ func (u *UE) lookUpComm(c *C.RCCE_COMM) (*comm.Comm, error) {
 	return made, nil
 }
 
-// chosenBcast returns the algorithm that -bcast names. If it names none, a
-// simulated broadcast takes as long as RCCE's own, or as iRCCE's multicast.
-func (u *UE) chosenBcast(multicast bool) spec.Bcast {
-	s := u.Core().Spec()
-	if s.Sim && s.Bcast == "" && !multicast {
-		return spec.BcastLinear
-	}
-	algorithm, _ := spec.ParseBcast(s.Bcast) // rccerun has checked it
-	return algorithm
-}
-
 // describeComm fills in the communicator of the UEs that have this one's color.
 func (u *UE) describeComm(c *C.RCCE_COMM, color func(rank int) int) {
 	me := u.Core().Rank()
-	*c = C.RCCE_COMM{initialized: C.RCCE_COMM_INITIALIZED}
+	*c = C.RCCE_COMM{initialized: C.RCCE_COMM_INITIALIZED, gather: c.gather, release: c.release}
 	for rank := range u.Core().Size() {
 		if rank == me {
 			c.my_rank = c.size
@@ -97,10 +78,15 @@ func (u *UE) describeComm(c *C.RCCE_COMM, color func(rank int) int) {
 			c.size++
 		}
 	}
-	u.lendFlags(c)
 }
 
-// gorcceSplit is the barrier with which a split starts.
+// startComm fills in one of the communicators that every program has.
+func (u *UE) startComm(c *C.RCCE_COMM, color func(rank int) int) {
+	_ = u.lendFlags(c, new([2]C.RCCE_FLAG)) // the MPB is still empty
+	u.describeComm(c, color)
+}
+
+// gorcceSplit is the barrier with which a split starts, and lends the flags.
 //
 //export gorcceSplit
 func gorcceSplit(at C.gorcce_site, hasColor bool, c *C.RCCE_COMM) C.int {
@@ -111,8 +97,12 @@ func gorcceSplit(at C.gorcce_site, hasColor bool, c *C.RCCE_COMM) C.int {
 		case !hasColor:
 			return u.refuse(fault.ValUndefined, "the color function is NULL")
 		}
-		_, err := u.Endpoint().Split(func(int) int { return 0 })
-		return err
+		u.checkHeaders()
+		if _, err := u.Endpoint().Split(func(int) int { return 0 }); err != nil {
+			return err
+		}
+		u.splits++
+		return u.lendFlags(c, &u.pairs[u.splits%len(u.pairs)])
 	})
 }
 
@@ -195,7 +185,7 @@ func (u *UE) bcast(group *comm.Comm, p *C.char, size, root int) error {
 	if err != nil {
 		return err
 	}
-	return comm.Bcast(group, data, root)
+	return u.intel.Bcast(group, data, root)
 }
 
 // reduction is the arguments of a reduce, or with all of an allreduce.
@@ -243,11 +233,8 @@ func reduceAs[T comm.Number](u *UE, r *reduction, group *comm.Comm, op comm.Op) 
 	if err == nil && (r.all || group.Rank() == r.root) {
 		out, err = buffer(u, r.out, size, fault.Target)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case r.all:
-		return comm.Allreduce(group, region.View[T](out), region.View[T](in), op)
 	}
-	return comm.Reduce(group, region.View[T](out), region.View[T](in), op, r.root)
+	return comm.ReduceAsIntel(group, region.View[T](out), region.View[T](in), op, r.root, r.all)
 }

@@ -16,6 +16,7 @@ typedef struct {
 import "C"
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/gorcce/gorcce/chip"
@@ -29,6 +30,10 @@ import (
 const (
 	bitFlag  = 0x0b17f1a6
 	lineFlag = 0x113ef1a6 // a byte with a line to itself, for iRCCE's tags
+
+	// The library's own, which requests point to. Their location is a rank.
+	sentFlag  = 0x5e47f1a6
+	readyFlag = 0x4eadf1a6
 )
 
 const wholeByte = 0xff
@@ -49,6 +54,9 @@ func (u *UE) flagOf(flag *C.RCCE_FLAG) (flags.Flag, error) {
 	if flag == nil || flag.location < 0 || flag.flag_addr == nil {
 		return flags.Flag{}, u.refuse(fault.FlagUndefined, "it is NULL, freed or new; call RCCE_flag_alloc first")
 	}
+	if flag.kind == sentFlag || flag.kind == readyFlag {
+		return flags.Flag{}, u.refuse(fault.FlagUndefined, "it is a request's, and can only be read; test or wait for the request")
+	}
 	offset, inside := u.offsetOf(flag.flag_addr)
 	if !inside {
 		return flags.Flag{}, u.refuse(fault.FlagNotInBuffer, "use a flag that this UE got from RCCE_flag_alloc")
@@ -68,24 +76,34 @@ func (u *UE) flagAndValue(flag *C.RCCE_FLAG, value C.int) (f flags.Flag, set boo
 	return f, value == C.RCCE_FLAG_SET, err
 }
 
-// lendFlags gives a communicator its two flags, if the program can use flags.
-func (u *UE) lendFlags(c *C.RCCE_COMM) {
-	if *own(u, &C.gorcce_show_mpb) == nil {
-		return
-	}
-	all := u.commFlags.all[:]
-	for i := range all {
-		if all[i] == nil { // this is the world, so the MPB is still empty
-			all[i], _ = u.Flags().Alloc(false)
+func (u *UE) allocFlag(flag *C.RCCE_FLAG, singleBit bool) error {
+	return u.Endpoint().Quiesce(func() error {
+		f, err := u.Flags().Alloc(singleBit)
+		if err == nil {
+			*flag = u.describeFlag(f)
+		}
+		return err
+	})
+}
+
+// commFlags is the gather and release flags of communicators, which the library's own
+// barriers do not use. Splits take turns with a few, so that they never fill the MPB.
+type commFlags struct {
+	pairs  [14][2]C.RCCE_FLAG
+	splits int
+}
+
+// lendFlags gives a communicator a pair, and first allocates that if it is new.
+func (u *UE) lendFlags(c *C.RCCE_COMM, pair *[2]C.RCCE_FLAG) error {
+	for i := range pair {
+		if pair[i].flag_addr == nil && u.usesMPB() {
+			if err := u.allocFlag(&pair[i], false); err != nil {
+				return err
+			}
 		}
 	}
-	if all[0] == nil {
-		return // -mpb leaves no line
-	}
-	c.gather, c.release = u.describeFlag(all[u.commFlags.next]), u.describeFlag(all[u.commFlags.next+1])
-	if u.commFlags.next += 2; u.commFlags.next == len(all) {
-		u.commFlags.next = 4 // the world and the power domain keep theirs
-	}
+	c.gather, c.release = pair[0], pair[1]
+	return nil
 }
 
 //export gorcceFlagAlloc
@@ -94,13 +112,8 @@ func gorcceFlagAlloc(at C.gorcce_site, flag *C.RCCE_FLAG, singleBit bool) C.int 
 		if flag == nil {
 			return u.refuse(fault.FlagUndefined, "the pointer for the new flag is NULL")
 		}
-		return u.allocate(func() error {
-			f, err := u.Flags().Alloc(singleBit || u.Core().Spec().BitFlags)
-			if err == nil {
-				*flag = u.describeFlag(f)
-			}
-			return err
-		})
+		u.checkHeaders()
+		return u.allocFlag(flag, singleBit || u.Core().Spec().BitFlags)
 	})
 }
 
@@ -147,6 +160,9 @@ func gorcceProbeFlag(at C.gorcce_site, flag *C.RCCE_FLAG) (value C.int) {
 }
 
 func (u *UE) readFlag(flag *C.RCCE_FLAG, value *C.int, id C.int) error {
+	if flag != nil && (flag.kind == sentFlag || flag.kind == readyFlag) {
+		return u.peekFlag(flag, value, int(id))
+	}
 	f, err := u.flagOf(flag)
 	if err != nil {
 		return err
@@ -157,6 +173,17 @@ func (u *UE) readFlag(flag *C.RCCE_FLAG, value *C.int, id C.int) error {
 	set, err := u.Flags().Read(&f, int(id))
 	*value = truth(set)
 	return err
+}
+
+// peekFlag is readFlag for one of the library's own.
+func (u *UE) peekFlag(flag *C.RCCE_FLAG, value *C.int, id int) error {
+	core := u.Core()
+	if err := cmp.Or(core.CheckRank(id), core.CheckRank(int(flag.location)), needed(u, value)); err != nil {
+		return err
+	}
+	core.Yield()
+	*value = truth(u.Endpoint().Peek(flag.kind == sentFlag, int(flag.location), id))
+	return nil
 }
 
 //export gorcceWaitUntil

@@ -5,6 +5,7 @@
 
 const int iRCCE_ANY_SOURCE = -1, iRCCE_ANY_LENGTH = INT_MAX;
 int iRCCE_recent_source = -1, iRCCE_recent_length;
+RCCE_FLAG gorcce_sent_flags[RCCE_MAXNP], gorcce_ready_flags[RCCE_MAXNP];
 
 int iRCCE_init(void) { return RCCE_init(NULL, NULL); }
 
@@ -26,19 +27,23 @@ int iRCCE_isrecv(char *buffer, ssize_t size, int source, iRCCE_RECV_REQUEST *req
 
 int iRCCE_ssend(char *buffer, ssize_t size, int dest) { return gorcceSsend(SITE, buffer, size, dest); }
 
-int iRCCE_srecv(char *buffer, ssize_t size, int source) { return gorcceSrecv(SITE, buffer, size, source, NULL); }
+int iRCCE_srecv(char *buffer, ssize_t size, int source) { return gorcceSrecv(SITE, buffer, size, source, NULL, 1); }
 
 int iRCCE_srecv_test(char *buffer, ssize_t size, int source, int *received) {
-    return gorcceSrecv(SITE, buffer, size, source, received);
+    return gorcceSrecv(SITE, buffer, size, source, received, 0);
 }
 
-int iRCCE_isend_test(iRCCE_SEND_REQUEST *request, int *finished) { return gorcceIsendTest(SITE, request, finished); }
+int iRCCE_isend_test(iRCCE_SEND_REQUEST *request, int *finished) {
+    return gorcceIsendTest(SITE, NAME, request, finished);
+}
 
-int iRCCE_irecv_test(iRCCE_RECV_REQUEST *request, int *finished) { return gorcceIrecvTest(SITE, request, finished); }
+int iRCCE_irecv_test(iRCCE_RECV_REQUEST *request, int *finished) {
+    return gorcceIrecvTest(SITE, NAME, request, finished);
+}
 
-int iRCCE_isend_push(void) { return gorcceIsendTest(SITE, NULL, NULL); }
+int iRCCE_isend_push(void) { return gorcceIsendTest(SITE, NAME, NULL, NULL); }
 
-int iRCCE_irecv_push(void) { return gorcceIrecvTest(SITE, NULL, NULL); }
+int iRCCE_irecv_push(void) { return gorcceIrecvTest(SITE, NAME, NULL, NULL); }
 
 int iRCCE_isend_wait(iRCCE_SEND_REQUEST *request) { return gorcceIsendWait(SITE, request); }
 
@@ -60,30 +65,36 @@ int iRCCE_get_dest(iRCCE_SEND_REQUEST *request) { return request ? request->dest
 
 int iRCCE_get_source(iRCCE_RECV_REQUEST *request) { return request ? request->source : iRCCE_recent_source; }
 
+static int as_int(size_t size) { return size > INT_MAX ? iRCCE_ERROR : (int)size; }
+
 int iRCCE_get_size(iRCCE_SEND_REQUEST *send, iRCCE_RECV_REQUEST *receive) {
-    return send ? (int)send->size : receive ? (int)receive->size : gorcceLength(SITE);
+    return send ? as_int(send->size) : receive ? as_int(receive->size) : gorcceLength(SITE, NAME);
 }
 
-int iRCCE_get_length(void) { return gorcceLength(SITE); }
+int iRCCE_get_length(void) { return gorcceLength(SITE, NAME); }
 
 int iRCCE_get_status(iRCCE_SEND_REQUEST *send, iRCCE_RECV_REQUEST *receive) {
-    return send ? gorcceIsendTest(SITE, send, NULL) : receive ? gorcceIrecvTest(SITE, receive, NULL) : iRCCE_ERROR;
+    if (send)
+        return gorcceIsendTest(SITE, NAME, send, NULL);
+    return receive ? gorcceIrecvTest(SITE, NAME, receive, NULL) : iRCCE_ERROR;
 }
 
 int iRCCE_barrier(RCCE_COMM *comm) { return gorcceIbarrier(SITE, comm ? comm : &RCCE_COMM_WORLD); }
 
 int iRCCE_bcast(char *buffer, size_t size, int root, RCCE_COMM comm) {
-    return gorcceMulticast(SITE, buffer, size, root, &comm);
+    return gorcceMulticast(SITE, NAME, buffer, size, root, &comm);
 }
 
 int iRCCE_mcast(char *buffer, size_t size, int root) {
-    return gorcceMulticast(SITE, buffer, size, root, &RCCE_COMM_WORLD);
+    return gorcceMulticast(SITE, NAME, buffer, size, root, &RCCE_COMM_WORLD);
 }
 
-int iRCCE_msend(char *buffer, ssize_t size) { return gorcceMulticast(SITE, buffer, size, RCCE_ue(), &RCCE_COMM_WORLD); }
+int iRCCE_msend(char *buffer, ssize_t size) {
+    return gorcceMulticast(SITE, NAME, buffer, size, RCCE_ue(), &RCCE_COMM_WORLD);
+}
 
 int iRCCE_mrecv(char *buffer, ssize_t size, int source) {
-    return gorcceMulticast(SITE, buffer, size, source, &RCCE_COMM_WORLD);
+    return gorcceMulticast(SITE, NAME, buffer, size, source, &RCCE_COMM_WORLD);
 }
 
 void *iRCCE_memcpy_put(void *target, const void *source, size_t size) { return memcpy(target, source, size); }

@@ -19,7 +19,10 @@ const (
 )
 
 func (u *UE) noteReceived(source, length int) {
-	*own(u, &C.iRCCE_recent_source), *own(u, &C.iRCCE_recent_length), u.lengthUnknown = C.int(source), C.int(length), false
+	*own(u, &C.iRCCE_recent_source), *own(u, &C.iRCCE_recent_length), u.lengthUnknown = C.int(source), C.iRCCE_ERROR, false
+	if length <= math.MaxInt32 {
+		*own(u, &C.iRCCE_recent_length) = C.int(length)
+	}
 }
 
 // payload is buffer for iRCCE, whose pipelined calls wait for their partner even
@@ -46,21 +49,20 @@ func gorcceSsend(at C.gorcce_site, p *C.char, size C.ssize_t, dest C.int) C.int 
 	})
 }
 
-// gorcceSrecv only tests, if it is given a place for the answer.
-//
 //export gorcceSrecv
-func gorcceSrecv(at C.gorcce_site, p *C.char, size C.ssize_t, source C.int, received *C.int) C.int {
+func gorcceSrecv(at C.gorcce_site, p *C.char, size C.ssize_t, source C.int, received *C.int, block bool) C.int {
 	name, found := "iRCCE_srecv", true
-	if received != nil {
-		name, *received = "iRCCE_srecv_test", 0
+	if !block {
+		name = "iRCCE_srecv_test"
+		store(received, 0)
 	}
 	code := call(name, at, func(u *UE) error {
 		options := wildcards(size, source)
-		data, err := u.payload(p, size, received == nil, fault.Target)
+		data, err := u.payload(p, size, block, fault.Target)
 		if err != nil {
 			return err
 		}
-		if received != nil && size > 0 {
+		if !block && size > 0 {
 			var from int
 			if from, found, err = u.Endpoint().Probe(int(source), options, false); !found || err != nil {
 				return err
@@ -100,8 +102,8 @@ func gorcceProbe(at C.gorcce_site, source C.int, sender, found *C.int, block boo
 }
 
 //export gorcceLength
-func gorcceLength(at C.gorcce_site) (length C.int) {
-	call("iRCCE_get_length", at, func(u *UE) error {
+func gorcceLength(at C.gorcce_site, name *C.char) (length C.int) {
+	call(nameOf(name), at, func(u *UE) error {
 		if source := int(*own(u, &C.iRCCE_recent_source)); u.lengthUnknown {
 			n, err := u.Endpoint().NextLength(source)
 			if err != nil {
@@ -121,13 +123,15 @@ func gorcceIbarrier(at C.gorcce_site, c *C.RCCE_COMM) C.int {
 }
 
 //export gorcceMulticast
-func gorcceMulticast(at C.gorcce_site, p *C.char, size C.size_t, root C.int, c *C.RCCE_COMM) C.int {
-	return collective("iRCCE_mcast", at, c, func(u *UE, group *comm.Comm) error {
+func gorcceMulticast(at C.gorcce_site, name *C.char, p *C.char, size C.size_t, root C.int, c *C.RCCE_COMM) C.int {
+	return collective(nameOf(name), at, c, func(u *UE, group *comm.Comm) error {
 		if size == anyLength {
 			return u.refuse(fault.MessageLength, "a multicast takes no wildcard; give the sender's length")
 		}
-		comm.UseBcast(group, u.chosenBcast(true))
-		defer comm.UseBcast(group, u.chosenBcast(false))
+		s := u.Core().Spec()
+		algorithm, _ := s.ChooseBcast(s.Bcast) // rccerun has checked it
+		comm.UseBcast(group, algorithm)
+		defer comm.UseBcast(group, s.BcastOfC())
 		return u.bcast(group, p, int(size), int(root))
 	})
 }

@@ -34,3 +34,6 @@ func pointer(mem []byte) *C.uchar { return (*C.uchar)(unsafe.Pointer(unsafe.Slic
 
 // addressOf returns p as a number.
 func addressOf[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
+
+// nameOf returns a function's __func__, which lasts for ever, without copying it.
+func nameOf(name *C.char) string { return ue.Literal((*byte)(unsafe.Pointer(name))) }

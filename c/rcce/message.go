@@ -70,7 +70,7 @@ func (u *UE) send(data []byte, dest C.int, options comm.Options) error {
 func (u *UE) recv(data []byte, source C.int, options comm.Options) (from, length int, err error) {
 	u.lengthUnknown = false // the probed message may be this one
 	if u.Alone() {
-		return u.Endpoint().Recv(data, int(source), options)
+		return u.intel.Recv(data, int(source), options)
 	}
 	r, err := u.Endpoint().Irecv(data, int(source), options)
 	if err != nil {

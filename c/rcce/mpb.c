@@ -1,8 +1,8 @@
 /* RCCE's gory interface: the MPB and its flags.
  *
  * Every way for a program to get hold of MPB space is in this file. The linker
- * leaves the file out of a program that uses none, and messages then have the
- * whole MPB to themselves: see startMPB.
+ * leaves the file out of a program that uses none, whose waits then need not
+ * look out for plain stores: see startMPB.
  */
 #include "_cgo_export.h"
 
@@ -24,7 +24,7 @@ WEAK t_vcharp RC_COMM_BUFFER_START(int ue) { return ue >= 0 && ue < RCCE_NP ? RC
 /* cgo has no volatile. */
 #define PLAIN(p) ((unsigned char *)(p))
 
-t_vcharp RCCE_malloc(size_t size) { return gorcceMalloc(SITE, size); }
+t_vcharp RCCE_malloc(size_t size) { return gorcceMalloc(SITE, NAME, size); }
 
 t_vcharp RCCE_malloc_request(size_t size, size_t *granted) { return gorcceMallocRequest(SITE, size, granted); }
 
@@ -77,7 +77,7 @@ int RCCE_recv_test_gory(char *buffer, t_vcharp block, size_t block_size, RCCE_FL
 
 /* iRCCE's additions. */
 
-t_vcharp iRCCE_malloc(size_t size) { return gorcceMalloc(SITE, size); }
+t_vcharp iRCCE_malloc(size_t size) { return gorcceMalloc(SITE, NAME, size); }
 
 int iRCCE_put(t_vcharp target, t_vcharp source, int size, int id) {
     return gorccePutBytes(SITE, PLAIN(target), PLAIN(source), size, id);
@@ -88,7 +88,7 @@ int iRCCE_get(t_vcharp target, t_vcharp source, int size, int id) {
 }
 
 int iRCCE_test_flag(RCCE_FLAG flag, RCCE_FLAG_STATUS value, int *equal) {
-    return gorcceTestTagged(SITE, &flag, value, equal, NULL, 0);
+    return gorcceTestTagged(SITE, NAME, &flag, value, equal, NULL, 0);
 }
 
 int iRCCE_flag_alloc_tagged(RCCE_FLAG *flag) { return gorcceAllocTagged(SITE, flag); }
@@ -106,7 +106,7 @@ int iRCCE_wait_tagged(RCCE_FLAG flag, RCCE_FLAG_STATUS value, void *tag, int siz
 }
 
 int iRCCE_test_tagged(RCCE_FLAG flag, RCCE_FLAG_STATUS value, int *equal, void *tag, int size) {
-    return gorcceTestTagged(SITE, &flag, value, equal, tag, size);
+    return gorcceTestTagged(SITE, NAME, &flag, value, equal, tag, size);
 }
 
 int iRCCE_get_max_tagged_len(void) { return iRCCE_MAX_TAGGED_LEN; }

@@ -14,26 +14,20 @@ import (
 
 // space is a UE's MPB. C programs name a place in any MPB by its address in their own.
 type space struct {
-	ownMPB      []byte
-	usable      *mpb.Block         // all that a program may touch
-	blocks      map[int]*mpb.Block // those allocated, by offset
-	bufferLimit int                // messages stay below this offset
-	lineGets    uint               // counts the gets of one line, with which programs poll
+	ownMPB   []byte
+	usable   *mpb.Block         // all that a program may touch
+	blocks   map[int]*mpb.Block // those allocated, by offset
+	lineGets uint               // counts the gets of one line, with which programs poll
 }
 
-// headroom is the clean space that is kept below the lowest allocation.
-const headroom = 8 * chip.LineSize
-
 // startMPB shows the MPBs to a program that uses them itself.
-//
-// Allocation does not synchronise, so a neighbour that is ahead may write to
-// space that this UE has yet to allocate, and a new flag is expected to be clear.
-// Such a program's messages therefore never touch the top half of the MPB, where
-// allocation starts.
 func (u *UE) startMPB() {
+	if u.usesMPB() {
+		u.Heap().Widen()
+	}
 	u.ownMPB, u.usable = u.Chip().MPB(u.Core().Rank()), u.Heap().Whole()
 	u.blocks = map[int]*mpb.Block{}
-	if *own(u, &C.gorcce_show_mpb) == nil {
+	if !u.usesMPB() {
 		return
 	}
 	for rank := range u.Core().Size() {
@@ -41,19 +35,10 @@ func (u *UE) startMPB() {
 		ue.Run(u.UE, C.gorcce_show, &shown)
 	}
 	u.Chip().Board().AllowRawStores()
-	u.bufferLimit = u.Core().Spec().MPBSize / 2
-	u.Endpoint().LimitBuffer(u.bufferLimit)
 }
 
-// allocate calls take, which takes MPB space, when no message is in the way.
-func (u *UE) allocate(take func() error) error {
-	return u.Endpoint().Quiesce(func() error {
-		err := take()
-		u.bufferLimit = min(u.bufferLimit, u.Heap().Floor()-headroom)
-		u.Endpoint().LimitBuffer(u.bufferLimit)
-		return err
-	})
-}
+// usesMPB reports whether the program links mpb.c.
+func (u *UE) usesMPB() bool { return *own(u, &C.gorcce_show_mpb) != nil }
 
 // offsetOf returns where p is in this UE's MPB, if it is in the usable part.
 func (u *UE) offsetOf(p *C.uchar) (offset int, inside bool) {
@@ -71,7 +56,7 @@ func (u *UE) placeOf(p *C.uchar, id C.int, ifOutside fault.Code) (mpb.Place, err
 }
 
 func (u *UE) malloc(size int, take func(int) (*mpb.Block, error)) (p *C.uchar, granted int, err error) {
-	err = u.allocate(func() error {
+	err = u.Endpoint().Quiesce(func() error {
 		b, err := take(size)
 		if err == nil {
 			u.blocks[b.Offset()] = b
@@ -83,8 +68,8 @@ func (u *UE) malloc(size int, take func(int) (*mpb.Block, error)) (p *C.uchar, g
 }
 
 //export gorcceMalloc
-func gorcceMalloc(at C.gorcce_site, size C.size_t) (p *C.uchar) {
-	call("RCCE_malloc", at, func(u *UE) (err error) {
+func gorcceMalloc(at C.gorcce_site, name *C.char, size C.size_t) (p *C.uchar) {
+	call(nameOf(name), at, func(u *UE) (err error) {
 		p, _, err = u.malloc(int(size), u.Heap().Alloc)
 		return err
 	})
@@ -133,13 +118,25 @@ func (u *UE) put(target, source *C.uchar, size int, id C.int) error {
 	}
 	if _, inside := u.offsetOf(source); inside {
 		from, _ := u.placeOf(source, u.rank(), fault.Source)
-		return u.Heap().Copy(to, from, size)
+		return u.copyLines(to, from, size)
 	}
 	data, err := buffer(u, source, size, fault.Source)
 	if err != nil {
 		return err
 	}
 	return u.Heap().Put(to, data)
+}
+
+// copyLines lets a block be copied onto itself, which a loop over all UEs does once.
+func (u *UE) copyLines(to, from mpb.Place, size int) error {
+	if to != from || size <= 0 || size > u.usable.Size() {
+		return u.Heap().Copy(to, from, size)
+	}
+	carried := make([]byte, size)
+	if err := u.Heap().Get(carried, from); err != nil {
+		return err
+	}
+	return u.Heap().Put(to, carried)
 }
 
 // yieldNowAndThen keeps a loop of gets from starving the UE that it waits for. Under
@@ -162,7 +159,7 @@ func (u *UE) get(target, source *C.uchar, size int, id C.int) error {
 	}
 	if _, inside := u.offsetOf(target); inside {
 		to, _ := u.placeOf(target, u.rank(), fault.Target)
-		return u.Heap().Copy(to, from, size)
+		return u.copyLines(to, from, size)
 	}
 	data, err := buffer(u, target, size, fault.Target)
 	if err != nil {

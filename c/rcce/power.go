@@ -1,7 +1,7 @@
 package rcce
 
 // #include "ue.h"
-// #include "RCCE_lib.h"
+// #include "RCCE_lib_pwr.h"
 import "C"
 
 import (
@@ -11,22 +11,44 @@ import (
 	"github.com/gorcce/gorcce/internal/hw/timing"
 )
 
+func (u *UE) startPower() {
+	s := u.Core().Spec()
+	u.startComm(own(u, &C.RCCE_P_COMM), func(rank int) int { return s.Mesh.Domain(s.Cores[rank]) })
+	u.startComm(own(u, &C.RCCE_F_COMM), func(rank int) int { return int(s.Cores[rank]) / mesh.CoresPerTile })
+	*own(u, &C.RCCE_V_COMM) = *own(u, &C.RCCE_P_COMM)
+	u.showPower(u.Chip().Model().Start())
+}
+
+func (u *UE) showPower(p timing.Power) {
+	*own(u, &C.RC_current_voltage_level), *own(u, &C.RC_current_frequency_divider) = C.int(p.Level), C.int(p.Divider)
+}
+
+func (u *UE) isMaster() bool { return u.Core().DomainMembers()[0] == u.Core().Rank() }
+
+// powering is ask for a call that may change the domain's state. Only a master needs a request.
+func powering(name string, at C.gorcce_site, hasRequest bool, body func(*UE) error) C.int {
+	return ask(name, at, func(u *UE) error {
+		switch {
+		case hasRequest:
+		case u.isMaster():
+			return u.refuse(fault.ValUndefined, "the request is NULL")
+		default:
+			return nil
+		}
+		err := body(u)
+		if u.isMaster() {
+			u.showPower(u.Core().Power())
+		}
+		return err
+	})
+}
+
 //export gorccePowerDomain
 func gorccePowerDomain(at C.gorcce_site) C.int { return C.int(caller(at).Core().Domain()) }
 
-func (u *UE) neededRequest(r *C.RCCE_REQUEST) error {
-	if r == nil {
-		return u.refuse(fault.ValUndefined, "the request is NULL")
-	}
-	return nil
-}
-
 //export gorcceIsetPower
 func gorcceIsetPower(at C.gorcce_site, divider C.int, r *C.RCCE_REQUEST, newDivider, newLevel *C.int) C.int {
-	return ask("RCCE_iset_power", at, func(u *UE) error {
-		if err := u.neededRequest(r); err != nil {
-			return err
-		}
+	return powering("RCCE_iset_power", at, r != nil, func(u *UE) error {
 		core := u.Core()
 		from := core.Power()
 		to, err := core.StartPower(int(divider))
@@ -38,6 +60,7 @@ func gorcceIsetPower(at C.gorcce_site, divider C.int, r *C.RCCE_REQUEST, newDivi
 			new_voltage_level: C.int(to.Level), new_frequency_divider: C.int(to.Divider),
 			start_cycle: C.longlong(C.double(core.Now()/timing.Nanosecond) * *own(u, &C.RC_REFCLOCKGHZ)),
 		}
+		*own(u, &C.RCCE_set_power_active) = truth(u.isMaster())
 		store(newDivider, r.new_frequency_divider)
 		store(newLevel, r.new_voltage_level)
 		return nil
@@ -46,13 +69,10 @@ func gorcceIsetPower(at C.gorcce_site, divider C.int, r *C.RCCE_REQUEST, newDivi
 
 //export gorcceWaitPower
 func gorcceWaitPower(at C.gorcce_site, r *C.RCCE_REQUEST) C.int {
-	return ask("RCCE_wait_power", at, func(u *UE) error {
-		if err := u.neededRequest(r); err != nil {
-			return err
-		}
+	return powering("RCCE_wait_power", at, r != nil, func(u *UE) error {
 		err := u.Core().FinishPower(r.release != 0)
 		if err == nil {
-			r.release = 1
+			r.release, *own(u, &C.RCCE_set_power_active) = 1, 0
 		}
 		return err
 	})
@@ -60,7 +80,7 @@ func gorcceWaitPower(at C.gorcce_site, r *C.RCCE_REQUEST) C.int {
 
 //export gorcceSetDivider
 func gorcceSetDivider(at C.gorcce_site, divider C.int, newDivider *C.int) C.int {
-	return ask("RCCE_set_frequency_divider", at, func(u *UE) error {
+	return powering("RCCE_set_frequency_divider", at, true, func(u *UE) error {
 		set, err := u.Core().SetDivider(int(divider))
 		if err == nil {
 			store(newDivider, C.int(set))

@@ -8,6 +8,15 @@ int RC_COREID[RCCE_MAXNP], RC_MY_COREID;
 double RC_REFCLOCKGHZ;
 int RCCE_debug_synch, RCCE_debug_comm, RCCE_debug_debug, RCCE_debug_RPC;
 RCCE_COMM RCCE_COMM_WORLD, RCCE_P_COMM;
+WEAK RCCE_COMM RCCE_V_COMM, RCCE_F_COMM;
+WEAK int RC_current_voltage_level, RC_current_frequency_divider, RCCE_set_power_active;
+
+#ifdef __APPLE__ /* whose linker allows no name to stay undefined */
+const void *gorcce_seen_headers = &gorcce_seen_headers;
+#else
+extern WEAK int gorcce_headers;
+const void *gorcce_seen_headers = &gorcce_headers;
+#endif
 
 void (*gorcce_show_mpb)(int ue, t_vcharp start, int size);
 
@@ -52,6 +61,10 @@ int RCCE_num_ues(void) {
 }
 
 double RCCE_wtime(void) { return epoch != 0 ? host_time() - epoch : gorcceWtime(SITE); }
+
+WEAK int RCCE_timer_start(void) { return gorcceTimer(SITE, NAME, 1); }
+
+WEAK int RCCE_timer_stop(void) { return gorcceTimer(SITE, NAME, 0); }
 
 int RCCE_error_string(int code, char *text, int *length) { return gorcceErrorString(SITE, code, text, length); }
 

@@ -1,12 +1,13 @@
 package rcce
 
 // #include "ue.h"
-// #include "RCCE_lib.h"
+// #include "RCCE_lib_pwr.h"
 import "C"
 
 import (
 	"github.com/gorcce/gorcce/c/ue"
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/comm"
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/timing"
 )
@@ -25,11 +26,11 @@ func (u *UE) start() {
 	}
 	*own(u, &C.RC_MY_COREID), *own(u, &C.RC_REFCLOCKGHZ) = ids[rank], C.double(u.Chip().Model().Start().MHz/1000)
 	*own(u, &C.RCCE_IAM), *own(u, &C.RCCE_NP) = C.int(rank), C.int(s.UEs)
-	u.nextStamp = firstStamp
-	u.AtExit(u.leaveRequests)
+	u.intel = comm.NewIntel(u.Endpoint(), u.Threaded)
 	u.startMPB()
-	u.describeComm(own(u, &C.RCCE_COMM_WORLD), func(int) int { return 0 })
-	u.describeComm(own(u, &C.RCCE_P_COMM), func(rank int) int { return s.Mesh.Domain(s.Cores[rank]) })
+	u.startRequests()
+	u.startComm(own(u, &C.RCCE_COMM_WORLD), func(int) int { return 0 })
+	u.startPower()
 }
 
 // gorcceInit gives the time, and reports whether the clock is the host's.
@@ -57,6 +58,14 @@ func gorcceWtime(at C.gorcce_site) C.double {
 	u.Lock(ue.Site(at.pc))
 	defer u.Unlock()
 	return C.double(u.Core().Wtime())
+}
+
+//export gorcceTimer
+func gorcceTimer(at C.gorcce_site, name *C.char, running bool) C.int {
+	return ask(nameOf(name), at, func(u *UE) error {
+		u.SetTimer(running)
+		return nil
+	})
 }
 
 //export gorcceErrorString

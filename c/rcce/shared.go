@@ -15,7 +15,7 @@ func gorcceShmalloc(at C.gorcce_site, size C.size_t) (p *C.uchar) {
 		if err := u.Shared().Place(sharedAddresses...); err != nil {
 			return err
 		}
-		mem, err := u.Shared().Alloc(int(size))
+		mem, err := u.Shared().Pack(int(size))
 		p = pointer(mem)
 		return err
 	})

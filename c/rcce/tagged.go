@@ -94,6 +94,7 @@ func gorcceAllocTagged(at C.gorcce_site, flag *C.RCCE_FLAG) C.int {
 		if flag == nil {
 			return u.refuse(fault.FlagUndefined, "the pointer for the new flag is NULL")
 		}
+		u.checkHeaders()
 		line, _, err := u.malloc(chip.LineSize, u.Heap().Alloc)
 		*flag = C.RCCE_FLAG{flag_addr: line, line_address: line, kind: lineFlag}
 		return err
@@ -135,8 +136,8 @@ func gorcceWaitTagged(at C.gorcce_site, flag *C.RCCE_FLAG, value C.int, tag *C.u
 }
 
 //export gorcceTestTagged
-func gorcceTestTagged(at C.gorcce_site, flag *C.RCCE_FLAG, value C.int, equal *C.int, tag *C.uchar, size C.int) C.int {
-	return call([...]string{"iRCCE_test_flag", "iRCCE_test_tagged"}[truth(tag != nil)], at, func(u *UE) error {
+func gorcceTestTagged(at C.gorcce_site, name *C.char, flag *C.RCCE_FLAG, value C.int, equal *C.int, tag *C.uchar, size C.int) C.int {
+	return call(nameOf(name), at, func(u *UE) error {
 		if err := u.readFlag(flag, equal, u.rank()); err != nil {
 			return err
 		}

@@ -6,12 +6,12 @@ void iRCCE_init_wait_list(iRCCE_WAIT_LIST *list) {
         *list = (iRCCE_WAIT_LIST){NULL, NULL};
 }
 
-static void add(gorcce_site at, iRCCE_WAIT_LIST *list, int type, void *request) {
+static void add(gorcce_site at, char *name, iRCCE_WAIT_LIST *list, int type, void *request) {
     if (request == NULL)
         return;
     iRCCE_WAIT_LISTELEM *entry = list ? malloc(sizeof *entry) : NULL;
     if (entry == NULL) {
-        gorcceNotAdded(at, list);
+        gorcceNotAdded(at, name, list);
         return;
     }
     *entry = (iRCCE_WAIT_LISTELEM){.type = type, .req = request};
@@ -20,16 +20,16 @@ static void add(gorcce_site at, iRCCE_WAIT_LIST *list, int type, void *request) 
 }
 
 void iRCCE_add_send_to_wait_list(iRCCE_WAIT_LIST *list, iRCCE_SEND_REQUEST *send) {
-    add(SITE, list, iRCCE_WAIT_LIST_SEND_TYPE, send);
+    add(SITE, NAME, list, iRCCE_WAIT_LIST_SEND_TYPE, send);
 }
 
 void iRCCE_add_recv_to_wait_list(iRCCE_WAIT_LIST *list, iRCCE_RECV_REQUEST *receive) {
-    add(SITE, list, iRCCE_WAIT_LIST_RECV_TYPE, receive);
+    add(SITE, NAME, list, iRCCE_WAIT_LIST_RECV_TYPE, receive);
 }
 
 void iRCCE_add_to_wait_list(iRCCE_WAIT_LIST *list, iRCCE_SEND_REQUEST *send, iRCCE_RECV_REQUEST *receive) {
-    add(SITE, list, iRCCE_WAIT_LIST_SEND_TYPE, send);
-    add(SITE, list, iRCCE_WAIT_LIST_RECV_TYPE, receive);
+    add(SITE, NAME, list, iRCCE_WAIT_LIST_SEND_TYPE, send);
+    add(SITE, NAME, list, iRCCE_WAIT_LIST_RECV_TYPE, receive);
 }
 
 void gorcce_free(void *entry) { free(entry); }

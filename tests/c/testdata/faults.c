@@ -38,7 +38,7 @@ static void codes(void) {
     REFUSED(RCCE_put(block, private, 33, right), MESSAGE_LENGTH);
     REFUSED(RCCE_put(block, private, -32, right), MESSAGE_LENGTH);
     REFUSED(RCCE_put(block + 1, private, 32, right), ALIGNMENT);
-    REFUSED(RCCE_put(block, block, 32, me), DATA_OVERLAP);
+    REFUSED(RCCE_put(block, block - 32, 64, me), DATA_OVERLAP);
     REFUSED(RCCE_get(private, block, 8192, right), SOURCE);
     REFUSED(RCCE_get(private, block, 32, np), ID);
     REFUSED(iRCCE_put(block, private, 8000, right), TARGET);
@@ -49,7 +49,7 @@ static void codes(void) {
     none.flag_addr = private;
     REFUSED(RCCE_wait_until(none, RCCE_FLAG_SET), FLAG_NOT_IN_COMM_BUFFER);
     REFUSED(RCCE_acquire_lock(-1), ID);
-    REFUSED(RCCE_wait_power(NULL), VAL_UNDEFINED);
+    CHECK(RCCE_wait_power(NULL) == (me ? RCCE_SUCCESS : RCCE_ERROR_VAL_UNDEFINED));
     REFUSED(RCCE_debug_set(1), DEBUG_FLAG);
     REFUSED(RCCE_isend(data, 4, np, &request), ID);
     REFUSED(RCCE_isend_wait(&request), ID);

@@ -38,10 +38,10 @@ static void everyone(void) {
 
 static void states(void) {
     RCCE_RECV_REQUEST a, b, c;
-    int x = 0, y = 0, flag;
+    int x = 0, y = 0, never, flag;
     if (me == 0) {
         CHECK(RCCE_irecv((char *)&x, 4, 1, &a) == iRCCE_PENDING);
-        CHECK(RCCE_irecv((char *)&x, 4, 1, &b) == iRCCE_RESERVED);
+        CHECK(RCCE_irecv((char *)&never, 4, 1, &b) == iRCCE_RESERVED);
         CHECK(RCCE_irecv((char *)&y, 4, 1, &c) == iRCCE_RESERVED);
         CHECK(RCCE_irecv_test(&a, &flag) == iRCCE_PENDING && !flag && RCCE_irecv_push() == iRCCE_PENDING);
         CHECK(iRCCE_irecv_cancel(&b, &flag) == iRCCE_SUCCESS && flag);
