@@ -11,7 +11,7 @@
 static void *stand_for(void *argument) {
     gorcce_seat *seat = argument;
     __atomic_store_n(&seat->pid, gettid(), __ATOMIC_RELEASE);
-    gorcce_park(&seat->shown);
+    gorcce_park(&seat->tenant.sp);
     return NULL;
 }
 

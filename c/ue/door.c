@@ -1,4 +1,4 @@
-/* The one door between the program and Go. */
+/* The door between a program and the Go in its own process. */
 #include <errno.h>
 #include <pthread.h>
 
@@ -11,6 +11,9 @@ void crosscall2(void (*function)(void *), void *arguments, int size, size_t cont
 size_t _cgo_wait_runtime_init_done(void);
 
 int gorcce_ue;
+gorcce_hatch *gorcce_own_hatch;
+
+int gorcce_is_tenant(void) { return gorcce_own_hatch != NULL; }
 
 static enum { UNOPENED, OPEN, HOSTING, FORKED } state;
 
@@ -18,8 +21,6 @@ static enum { UNOPENED, OPEN, HOSTING, FORKED } state;
 static void shut_door(void) { state = FORKED; }
 
 static void open_door(void) {
-    if (gorcce_under_valgrind())
-        gorcce_brief_valgrind();
     gorcce_claim_signals();
     gorcce_start_go(0);
     _cgo_wait_runtime_init_done();
@@ -45,7 +46,7 @@ __attribute__((noinline)) static void enter_go(void (*function)(void *), void *a
     gorcce_leave_go(outer);
 }
 
-__attribute__((noinline)) static void call_go(void (*function)(void *), void *arguments, int size) {
+void gorcce_call_go(void (*function)(void *), void *arguments, int size) {
     static pthread_once_t opening = PTHREAD_ONCE_INIT;
     int error = errno;
     if (gorcce_interrupted())
@@ -58,13 +59,6 @@ __attribute__((noinline)) static void call_go(void (*function)(void *), void *ar
     SAVE_REGISTERS; /* for a debugger, which cannot tell where Go has put them */
     enter_go(function, arguments, size);
     errno = error;
-}
-
-void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context) {
-    if (gorcce_is_tenant())
-        gorcce_ask_host(function, arguments);
-    else
-        call_go(function, arguments, size);
 }
 
 void gorcce_check_buffer(uintptr_t site, void *start, size_t size, int written) {

@@ -12,8 +12,6 @@ void *gorcce_enter_go(void *door) { return NULL; }
 
 void gorcce_leave_go(void *outer_door) {}
 
-int gorcce_is_tenant(void) { return 0; }
-
-void gorcce_ask_host(void (*function)(void *), void *arguments) {}
+void gorcce_run_errands(gorcce_hatch *hatch) {}
 
 int gorcce_interrupted(void) { return 0; }

@@ -12,24 +12,20 @@
 #include "_cgo_export.h"
 #include "machine.h"
 
-static gorcce_seat *seats;
-static int tenants;
-
 static struct sigaction go_actions[NSIG];
 
 /* A tenant that crashes has its say, and its thread goes back to its goroutine. */
 static void crashed(int number, siginfo_t *info, void *context) {
-    int thread = gettid();
-    for (gorcce_seat *seat = seats; seat < seats + tenants; seat++)
-        if (seat->thread == thread) {
-            if (seat->status != 0) /* its last words have crashed too */
-                gorcce_stop(seat, WISH_DIE);
-            seat->status = number, seat->fault = (uintptr_t)info->si_addr;
-            if (seat->die == NULL)
-                gorcce_stop(seat, WISH_DIE);
-            seat->die(); /* a jump, since the tenant's unwinder would not get past a frame of the host's */
-            return;
-        }
+    gorcce_seat *seat = gorcce_running_seat();
+    if (seat != NULL) {
+        if (seat->status != 0) /* its last words have crashed too */
+            gorcce_stop(seat, WISH_DIE);
+        seat->status = number, seat->fault = (uintptr_t)info->si_addr;
+        if (seat->die == NULL)
+            gorcce_stop(seat, WISH_DIE);
+        seat->die(); /* a jump, since the tenant's unwinder would not get past a frame of the host's */
+        return;
+    }
     if (go_actions[number].sa_handler != SIG_DFL && info->si_code > 0) {
         go_actions[number].sa_sigaction(number, info, context); /* a bad buffer: it makes a panic of that */
         return;
@@ -48,9 +44,8 @@ static int wall_in_heap(void) {
     return wall != MAP_FAILED || errno == EEXIST ? 0 : -1;
 }
 
-int gorcce_prepare_host(gorcce_seat *all, int count) {
+int gorcce_prepare_host(void) {
     struct sigaction action = {.sa_sigaction = crashed, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    seats = all, tenants = count;
     for (int number = 1; number < NSIG; number++)
         if (gorcce_is_crash(number))
             sigaction(number, &action, &go_actions[number]);
@@ -97,7 +92,7 @@ __attribute__((section(".init_array.00001"), used)) static void (*const first)(i
 
 /* Returns why the program cannot be copied, or NULL. */
 const char *gorcce_unfit(void) {
-    gorcce_module archive = {(uintptr_t)&seats};
+    gorcce_module archive = {(uintptr_t)go_actions};
     gorcce_find_module(&archive);
     if (gorcce_under_sanitizer())
         return "it is built with a sanitizer";
@@ -113,7 +108,7 @@ FROM_ARCHIVE extern char gorcce_go_types[], gorcce_go_types_end[], gorcce_go_dat
 FROM_ARCHIVE extern char gorcce_stand_ins[], gorcce_stand_ins_end[];
 
 gorcce_image gorcce_describe_image(void) {
-    gorcce_module archive = {(uintptr_t)&seats};
+    gorcce_module archive = {(uintptr_t)go_actions};
     gorcce_find_module(&archive);
     return (gorcce_image){
         .go_types = {(uintptr_t)gorcce_go_types, (uintptr_t)gorcce_go_types_end},

@@ -75,7 +75,8 @@ func (h *host) prepare() (err error) {
 		return err
 	}
 	seats := memory[C.gorcce_seat](room, size)
-	if failed, err := C.gorcce_prepare_host(&seats[0], C.int(s.UEs)); failed != 0 {
+	C.gorcce_arrange_seats(&seats[0], C.int(s.UEs))
+	if failed, err := C.gorcce_prepare_host(); failed != 0 {
 		return err
 	}
 	screen := newConsole(s.Sim, os.Getenv(lines.EnvTag) != "")

@@ -17,8 +17,12 @@ enum { FRAME_CONTROL = 20, FRAME_ENTRY = 2, FRAME_RETURN = 1, FRAME_WORDS = 22 }
 #define FIRST_CONTROL 0
 #endif
 
-/* Stops on this stack, and goes on where another has stopped. Both are a gorcce_context. */
-void gorcce_switch(void *from, const void *to);
+/* Stops on this stack, and notes where in a gorcce_context. Goes on where another has
+ * stopped, whose own call of this function then returns answer. */
+int gorcce_switch(void *from, uintptr_t sp, uintptr_t thread, int answer);
+
+/* The kernel's note, which says how the thread pointer may be set. */
+extern unsigned long gorcce_hwcap2 __attribute__((visibility("hidden")));
 
 /* Where a new tenant's first switch returns to. It jumps to the frame's entry. */
 void gorcce_launch(void);

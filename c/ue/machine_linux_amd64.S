@@ -38,30 +38,33 @@ FUNCTION(gorcce_switch)
     .cfi_adjust_cfa_offset 8
     stmxcsr (%rsp)
     fnstcw 4(%rsp)
-    mov (%rsp), %ecx
-    movzwl 4(%rsp), %edx
+    mov (%rsp), %r8d
+    movzwl 4(%rsp), %r9d
     mov %fs:0, %rax
     mov %rsp, (%rdi)
     mov %rax, 8(%rdi)
 
-    mov (%rsi), %rsp
-    cmp (%rsp), %ecx /* setting these is slow, and they seldom differ */
+    mov %rsi, %rsp
+    mov %ecx, %eax
+    cmp (%rsp), %r8d /* setting these is slow, and they seldom differ */
     je 1f
     ldmxcsr (%rsp)
-1:  cmp 4(%rsp), %dx
+1:  cmp 4(%rsp), %r9w
     je 2f
     fldcw 4(%rsp)
-2:  mov 8(%rsi), %rsi
-    testb $2, 16(%rdi) /* HWCAP2_FSGSBASE, since Linux 5.9 */
+2:  testb $2, gorcce_hwcap2(%rip) /* HWCAP2_FSGSBASE, since Linux 5.9 */
     jz 4f
-    wrfsbase %rsi
+    wrfsbase %rdx
 3:  .cfi_remember_state
-    POP(rax); POP(r15); POP(r14); POP(r13); POP(r12); POP(rbx); POP(rbp)
+    POP(rcx); POP(r15); POP(r14); POP(r13); POP(r12); POP(rbx); POP(rbp)
     ret
 4:  .cfi_restore_state
+    mov %eax, %r8d
+    mov %rdx, %rsi
     mov $158, %eax /* arch_prctl */
     mov $0x1002, %edi /* ARCH_SET_FS */
     syscall
+    mov %r8d, %eax
     jmp 3b
 END(gorcce_switch)
 

@@ -46,13 +46,13 @@ FUNCTION(gorcce_switch)
     mrs x4, fpcr
     mrs x5, fpsr
     stp x4, x5, [sp, 160]
-    mov x2, sp
-    mrs x3, tpidr_el0
-    stp x2, x3, [x0]
+    mov x6, sp
+    mrs x7, tpidr_el0
+    stp x6, x7, [x0]
 
-    ldp x2, x3, [x1]
-    mov sp, x2
-    msr tpidr_el0, x3
+    mov sp, x1
+    msr tpidr_el0, x2
+    mov w0, w3
     ldp x2, x3, [sp, 160]
     cmp x2, x4 /* setting these is slow, and they seldom differ */
     ccmp x3, x5, 0, eq

@@ -29,11 +29,8 @@ void gorcce_claim_signals(void);
 void *gorcce_enter_go(void *door);
 void gorcce_leave_go(void *outer_door);
 
-/* tenant_linux.c */
-int gorcce_is_tenant(void);
-void gorcce_ask_host(void (*function)(void *), void *arguments);
-
 /* door.c */
+int gorcce_is_tenant(void);
 void gorcce_open_to_host(void);
 void gorcce_check_buffer(uintptr_t site, void *start, size_t size, int written);
 void gorcce_run(void (*function)(void *), void *argument);

@@ -58,6 +58,8 @@ int gorcce_is_crash(int number) {
  * in a host, where they run the program, do they get crashes. */
 void gorcce_start_go(int hosting) {
     sigset_t all, before;
+    if (gorcce_under_valgrind())
+        gorcce_brief_valgrind();
     copy_arguments();
     sigfillset(&all);
     for (int number = 1; number < NSIG; number++)

@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "ue.h"
+
 /* Among the kernel's notes on a tenant's stack, this one is the address of its seat. */
 #define AT_SEAT 0x73656174
 
@@ -16,7 +18,6 @@
 typedef struct {
     uintptr_t sp;
     uintptr_t thread; /* the thread pointer, which leads to errno and all thread-locals */
-    uintptr_t hwcap2; /* the kernel's note, which says how that may be set */
 } gorcce_context;
 
 /* Why a tenant has stopped. */
@@ -32,18 +33,19 @@ enum gorcce_wish {
 enum { TRAIL = 32 };
 
 typedef struct gorcce_seat {
+    /* All that a call touches lies in one cache line. */
+    _Alignas(64) gorcce_hatch hatch;
     gorcce_context tenant, host;
     void (*function)(void *); /* the tenant's call, or the host's errand */
     void *argument;
-    enum gorcce_wish wish;
-    int thread; /* the id of the host's thread that runs it, or 0 while it waits */
-    uintptr_t shown; /* the stack that a debugger is to see */
+    int thread;      /* the id of the host's thread that runs it, or last did */
+    uint8_t wish;    /* a gorcce_wish */
+    uint8_t metered; /* it has asked for its CPU time, which since then is counted */
+    uint8_t wrote;   /* it has called write or the like */
 
-    int wrote;       /* it has called write or the like */
     FILE *out, *err; /* its stdout and stderr */
     int standard[3]; /* the descriptors that it knows as 0, 1 and 2 */
     int pid;
-    int metered; /* it has asked for its CPU time, which since then is counted */
     int64_t cpu, cpu_since;
 
     int status;
@@ -51,24 +53,23 @@ typedef struct gorcce_seat {
     uintptr_t fault;        /* the address that killed it */
     uintptr_t trail[TRAIL]; /* the calls that led to its end, from the innermost */
 
-    void (*stop)(struct gorcce_seat *, enum gorcce_wish); /* in its copy of the archive */
-    void (*last_words)(void *seat);                       /* in its extra/tenant.c */
-    void (*die)(void);                                    /* there too: last words, and WISH_DIE */
-    char **preload;                                       /* the entry that loaded that */
-    struct link_map *files;                               /* its program, and then its libraries */
+    int (*stop)(struct gorcce_seat *, enum gorcce_wish); /* the host's gorcce_stop */
+    void (*last_words)(void *seat);                      /* in its extra/tenant.c */
+    void (*die)(void);                                   /* there too: last words, and WISH_DIE */
+    char **preload;                                      /* the entry that loaded that */
+    struct link_map *files;                              /* its program, and then its libraries */
 } gorcce_seat;
 
-/* The seat of this copy of the program, or NULL if it is not a tenant. */
-extern gorcce_seat *gorcce_own_seat;
-
 /* tenant_linux.c */
-void gorcce_stop(gorcce_seat *seat, enum gorcce_wish wish);
+int gorcce_stop(gorcce_seat *seat, enum gorcce_wish wish);
+gorcce_seat *gorcce_running_seat(void);
+void gorcce_arrange_seats(gorcce_seat *all, int count);
 void gorcce_resume(uintptr_t seat, uintptr_t errand, uintptr_t argument);
 void gorcce_first_frame(gorcce_seat *seat, uintptr_t sp, uintptr_t entry);
 
 /* host_linux.c */
 void gorcce_host(int argc, char **argv);
-int gorcce_prepare_host(gorcce_seat *seats, int count);
+int gorcce_prepare_host(void);
 int gorcce_show_stack(gorcce_seat *seat, int rank);
 void gorcce_show_files(gorcce_seat *seat, const char *program);
 const char *gorcce_unfit(void);

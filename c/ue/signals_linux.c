@@ -210,6 +210,8 @@ int sigaction(int number, const struct sigaction *action, struct sigaction *old)
 
 int sigaltstack(const stack_t *stack, stack_t *old) {
     int rearm = thread.armed;
+    if (gorcce_is_tenant()) /* it has no handler to run there, and the thread is the host's */
+        return kernel_sigaltstack(NULL, old);
     if (rearm && holds(&thread.landing, __builtin_frame_address(0)))
         return kernel_sigaltstack(stack, old);
     disarm();

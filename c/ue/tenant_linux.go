@@ -58,8 +58,7 @@ func (t *tenant) settle() error {
 		return err
 	}
 	t.shift, t.ue.shift = shift-p.shift, shift-p.shift
-	*Own(t.ue, &C.gorcce_ue), *Own(t.ue, &C.gorcce_own_seat) = C.int(t.rank), t.seat
-	t.seat.stop = Own(t.ue, Function(C.gorcce_stop))
+	*Own(t.ue, &C.gorcce_ue), *Own(t.ue, &C.gorcce_own_hatch) = C.int(t.rank), &t.seat.hatch
 
 	notes := []uintptr{C.AT_SEAT, addressOf(t.seat)}
 	for note := range slices.Chunk(p.notes, 2) {
@@ -159,7 +158,7 @@ func (t *tenant) lastLine() string {
 
 // isOurs reports whether a line is of the archive's C, or of what cgo has written for it.
 func (t *tenant) isOurs(line string) bool {
-	known := t.ue.line(Site(addressOf(t.seat.stop) + 1)) // in c/ue
+	known := t.ue.line(Site(addressOf(Function(C.gorcce_run_errands)) + t.shift + 1)) // in c/ue
 	return known != "" && strings.HasPrefix(line, filepath.Dir(filepath.Dir(known))+"/") || strings.Contains(line, "_cgo_export.c:")
 }
 

@@ -20,9 +20,25 @@ extern int gorcce_ue;
 /* WEAK marks a name that a program may define for itself. */
 #define WEAK __attribute__((weak))
 
+/* A UE that shares its process with others asks their host to make its calls: see
+ * tenant_linux.c. ask returns nonzero if the host has an errand for the UE first. */
+typedef struct gorcce_hatch {
+    int (*ask)(struct gorcce_hatch *, void (*function)(void *), void *arguments);
+} gorcce_hatch;
+extern gorcce_hatch *gorcce_own_hatch; /* NULL if the UE has the process to itself */
+void gorcce_run_errands(gorcce_hatch *hatch);
+
+/* Any other UE goes through door.c. */
+void gorcce_call_go(void (*function)(void *), void *arguments, int size);
+
 /* For each export, cgo writes a C function that packs the arguments and hands them
- * to crosscall2. These names make it hand them to door.c instead. */
-void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context);
+ * to crosscall2. These names make it hand them to one of those two instead. */
+static inline void gorcce_cross(void (*function)(void *), void *arguments, int size, size_t context) {
+    if (gorcce_own_hatch == NULL)
+        gorcce_call_go(function, arguments, size);
+    else if (gorcce_own_hatch->ask(gorcce_own_hatch, function, arguments))
+        gorcce_run_errands(gorcce_own_hatch);
+}
 static inline size_t gorcce_no_context(void) { return 0; }
 static inline void gorcce_keep_context(size_t context) {}
 #define crosscall2 gorcce_cross

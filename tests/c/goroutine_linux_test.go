@@ -16,19 +16,23 @@ const goroutines = "-mode=goroutine"
 func private(t *testing.T) string { return testkit.CompileC(t, "testdata/private.c") }
 
 func TestEachUEHasItsOwn(t *testing.T) {
-	play(t, private(t), 4, "state heaps deep exits", native, sim)
+	play(t, private(t), 4, "state heaps deep exits locks", native, sim)
 	play(t, private(t), 4, "stubborn busy", native)
 	playOnly(t, private(t), 48, "state", []string{goroutines})
 }
 
 func TestEachUEHasItsOwnStreams(t *testing.T) {
 	for _, mode := range alsoAsGoroutines(native, sim) {
-		cmd := testkit.Command(t, testkit.Tool(t, "rccerun"), slices.Concat(mode, []string{"-nue", "3", private(t), "lines"})...)
-		cmd.Stdin = strings.NewReader("the input\n")
-		got := testkit.Exec(t, cmd).Expect(t, 0, "UE 0 has read the input\n", "UE 1 has read nothing\n", "UE 2 has read nothing\n")
+		talk := func(tag string) testkit.Result {
+			cmd := testkit.Command(t, testkit.Tool(t, "rccerun"), slices.Concat(mode, []string{"-nue", "3", tag, private(t), "lines"})...)
+			cmd.Stdin = strings.NewReader("the input\n")
+			return testkit.Exec(t, cmd)
+		}
+		got := talk("-tag=false").Expect(t, 0, "UE 0 has read the input\n", "UE 1 has read nothing\n", "UE 2 has read nothing\n")
 		if !strings.Contains(got.Stderr, "UE 2 complains\n") {
 			t.Errorf("%v: %v", mode, got)
 		}
+		talk("-tag").Expect(t, 0, "[1] UE 1 has read nothing\n", "[2] UE 2 complains\n", "[2] and again\n")
 		got = testkit.Run(t, slices.Concat(mode, []string{"-nue", "3", private(t), "redirected"})...).Expect(t, 0)
 		if got.Stdout != "UE 2 done\n" {
 			t.Errorf("%v: %v", mode, got)
@@ -89,6 +93,7 @@ func TestWhatGoroutinesCannotDoIsRefused(t *testing.T) {
 		testkit.Run(t, goroutines, "-nue", "2", private(t), call).
 			Expect(t, 2, "UE 1 (core 01) called "+call, siteIn(t, "private.c", call), "-mode process", "UE 0 got this far", "UE 1 got this far")
 	}
+	testkit.Run(t, goroutines, "-nue", "2", private(t), "addresses").Expect(t, 2, "UE 1 (core 01) called a function through a pointer from another UE")
 	testkit.Run(t, goroutines, "-nue", "2", testkit.CompileC(t, "-no-pie", "testdata/hello.c")).Expect(t, 2, "-no-pie", "-mode process")
 }
 

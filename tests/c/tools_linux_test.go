@@ -50,6 +50,9 @@ func TestValgrind(t *testing.T) {
 		return testkit.Run(t, "-nue", "2", "valgrind", "-q", "--leak-check=full", "--error-exitcode=9", testkit.CompileC(t, "testdata/tools.c"), scene)
 	}
 	wantSilence(t, run("correct"))
+	if got := testkit.Run(t, goroutines, "-nue", "2", "valgrind", "-q", testkit.CompileC(t, "testdata/tools.c"), "correct"); strings.Count(got.Expect(t, 2, "-mode process").Stderr, "\n") != 1 {
+		t.Errorf("want one line, got %v", got)
+	}
 	run("overrun").Expect(t, 9, "0 bytes after a block of size 16", "deliver ("+siteIn(t, "tools.c", "receive"))
 }
 

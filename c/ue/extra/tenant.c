@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/times.h>
 #include <sys/uio.h>
@@ -28,6 +29,16 @@
         if (real == NULL)                  \
             real = dlsym(RTLD_NEXT, #name); \
         real;                              \
+    })
+
+/* The argument that may follow the named ones. */
+#define LAST(named, type)                 \
+    ({                                    \
+        va_list values;                   \
+        va_start(values, named);          \
+        type last = va_arg(values, type); \
+        va_end(values);                   \
+        last;                             \
     })
 
 static gorcce_seat *seat;
@@ -125,6 +136,42 @@ int dup2(int fd, int to) { return as_asked(REAL(dup2)(own_output(fd), own(to)), 
 
 int dup3(int fd, int to, int flags) { return as_asked(REAL(dup3)(own_output(fd), own(to), flags), to); }
 
+int fstat(int fd, struct stat *facts) { return REAL(fstat)(own(fd), facts); }
+
+off_t lseek(int fd, off_t offset, int whence) { return REAL(lseek)(own(fd), offset, whence); }
+
+/* A lock on a file belongs to a process, and would keep no UE out. Linux has a second
+ * kind, which belongs to the opened file. */
+int fcntl(int fd, int command, ...) {
+    void *argument = LAST(command, void *);
+    if (command != F_GETLK && command != F_SETLK && command != F_SETLKW)
+        return REAL(fcntl)(own_output(fd), command, argument);
+    struct flock lock = *(struct flock *)argument;
+    lock.l_pid = 0;
+    int result = REAL(fcntl)(own(fd), command == F_GETLK ? F_OFD_GETLK : command == F_SETLK ? F_OFD_SETLK : F_OFD_SETLKW, &lock);
+    if (result == 0 && command == F_GETLK)
+        *(struct flock *)argument = lock;
+    return result;
+}
+
+static const char *own_path(const char *path) {
+    static const char *const names[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/0", "/dev/fd/1", "/dev/fd/2"};
+    static char renamed[32];
+    for (size_t i = 0; path != NULL && i < sizeof names / sizeof *names; i++)
+        if (strcmp(path, names[i]) == 0 && snprintf(renamed, sizeof renamed, "/dev/fd/%d", own_output(i % 3)) > 0)
+            return renamed;
+    return path;
+}
+
+int open(const char *path, int flags, ...) { return REAL(open)(own_path(path), flags, LAST(flags, mode_t)); }
+
+FILE *fopen(const char *path, const char *mode) { return REAL(fopen)(own_path(path), mode); }
+
+FILE *freopen(const char *path, const char *mode, FILE *stream) { return REAL(freopen)(own_path(path), mode, stream); }
+
+/* With 64 bits, the calls for large files are the same ones. */
+__asm__(".irp name, fstat, lseek, fcntl, open, fopen, freopen\n.globl \\name\\()64\n.set \\name\\()64, \\name\n.endr");
+
 /* The number of a standard descriptor must stay taken, or another UE's file would get it. */
 int close(int fd) {
     if (own(fd) == fd)
@@ -141,6 +188,8 @@ pid_t getpid(void) {
         syscall(SYS_sched_yield);
     return seat->pid;
 }
+
+pid_t gettid(void) { return getpid(); }
 
 enum { SECOND = 1000000000 };
 
@@ -197,6 +246,9 @@ REFUSED(signalfd) REFUSED(pause) REFUSED(sigqueue) REFUSED(killpg) REFUSED(pthre
 REFUSED(alarm) REFUSED(ualarm) REFUSED(setitimer) REFUSED(timer_create)
 REFUSED(chdir) REFUSED(fchdir) REFUSED(chroot) REFUSED(umask) REFUSED(setrlimit) REFUSED(setrlimit64) REFUSED(closefrom)
 REFUSED(setuid) REFUSED(seteuid) REFUSED(setgid) REFUSED(setegid) REFUSED(setsid) REFUSED(setpgid) REFUSED(lockf) REFUSED(lockf64)
+REFUSED(setreuid) REFUSED(setregid) REFUSED(setresuid) REFUSED(setresgid) REFUSED(prlimit) REFUSED(prlimit64) REFUSED(close_range)
+REFUSED(sighold) REFUSED(sigignore) REFUSED(sigblock) REFUSED(sigsetmask) REFUSED(tgkill) REFUSED(pthread_sigqueue)
+REFUSED(wordexp) REFUSED(unshare) REFUSED(profil) REFUSED(__monstartup)
 REFUSED(nice) REFUSED(setpriority) REFUSED(sched_setaffinity) REFUSED(pthread_setaffinity_np) REFUSED(sched_setscheduler)
 
 static int is_harmless(int number) {

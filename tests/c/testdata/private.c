@@ -1,6 +1,7 @@
 /* What each UE must have to itself, whether or not it has a process. */
 #define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
@@ -90,6 +91,22 @@ static void busy(void) {
     CHECK(me == 0 || clock() - before < CLOCKS_PER_SEC / 10);
 }
 
+/* A lock on a file keeps the other UEs out. */
+static void locks(void) {
+    char path[64] = "/tmp/rcce-lock-XXXXXX";
+    struct flock whole = {.l_type = F_WRLCK};
+    int file = me == 0 ? mkstemp(path) : -1;
+    CHECK(me > 0 || fcntl(file, F_SETLK, &whole) == 0);
+    OK(RCCE_bcast(path, sizeof path, 0, RCCE_COMM_WORLD));
+    file = me == 0 ? file : open(path, O_RDWR);
+    meet();
+    CHECK(me == 0 ? unlink(path) == 0 : fcntl(file, F_SETLK, &whole) == -1 && errno == EAGAIN);
+    meet();
+    CHECK(me > 0 || close(file) == 0);
+    meet();
+    CHECK(me != 1 || fcntl(file, F_SETLKW, &whole) == 0);
+}
+
 static void last_words(void) { printf("UE %d done\n", me); }
 
 /* UE 3 outlives the others, which end in three ways. */
@@ -110,7 +127,7 @@ static void exits(void) {
 
 static void lines(void) {
     char input[32] = "nothing";
-    if (me > 0 && read(0, input, sizeof input) != 0)
+    if (me > 0 && (read(0, input, sizeof input) != 0 || fgetc(fopen("/dev/stdin", "r")) != EOF))
         exit(9);
     meet();
     if (fgets(input, sizeof input, stdin) == NULL)
@@ -124,6 +141,7 @@ static void lines(void) {
     meet();
     puts(strtok(input, "\n"));
     fprintf(stderr, "UE %d complains\n", me);
+    fprintf(fopen("/dev/stderr", "w"), "and again\n");
 }
 
 static void redirected(void) {
@@ -149,6 +167,7 @@ static void weigh(void) {
 static void addresses(void) {
     void (*function)(void) = me == 0 ? meet : NULL;
     OK(RCCE_bcast((char *)&function, sizeof function, 0, RCCE_COMM_WORLD));
+    function();
     CHECK(function == meet);
 }
 
@@ -174,7 +193,7 @@ static void refused(const char *call) {
 int main(int argc, char **argv) {
     begin(&argc, &argv);
     SCENE(state) SCENE(heaps) SCENE(deep) SCENE(stubborn) SCENE(busy) SCENE(exits) SCENE(lines) SCENE(redirected)
-    SCENE(weigh) SCENE(addresses)
+    SCENE(weigh) SCENE(locks) SCENE(addresses)
     refused(argv[1]);
     return 8;
 }
