@@ -14,6 +14,7 @@ import (
 type cache struct {
 	core   *chip.Core
 	placed []byte // for C, the whole pool's private copy, at the pool's address
+	apart  bool   // but at an address of its own, since other UEs share the process
 	blocks []block
 	index  map[uintptr]int // into blocks, by the address of the copy
 }
@@ -68,6 +69,18 @@ func (c *cache) writeBack() {
 			copy(b.clean[from:to], b.copy[from:to])
 		})
 	}
+}
+
+// storesOwnAddress reports whether a dirty line holds a pointer into this cache.
+func (c *cache) storesOwnAddress() (found bool) {
+	for _, b := range c.blocks {
+		differences(b.copy, b.clean, func(from, to int) {
+			for _, word := range region.View[uint64](b.copy[from:to]) {
+				found = found || word-uint64(region.Address(c.placed)) < uint64(len(c.placed))
+			}
+		})
+	}
+	return found
 }
 
 // noteUnflushed tells the checker of the lines that are dirty as the UE ends.

@@ -33,12 +33,19 @@ func NewPool(core *chip.Core) *Pool {
 
 // Place maps the pool at the first of some addresses that it can, so that pointers
 // into it mean the same in every process. UEs in one process share a mapping as it
-// is. It is for C programs, and must come before any other call.
+// is, but their caches must lie side by side. It is for C programs, and must come
+// before any other call.
 func (p *Pool) Place(addresses ...uintptr) (err error) {
-	if !p.core.Spec().Processes {
-		return nil
+	var aside uintptr
+	if s := p.core.Spec(); !s.Processes {
+		if p.cache == nil {
+			return nil
+		}
+		const gap = 1 << 20 // a multiple of any page size
+		p.cache.apart, aside = true, uintptr(p.core.Rank())*uintptr(s.SharedSize/gap+2)*gap
 	}
-	for _, p.address = range addresses {
+	for _, address := range addresses {
+		p.address = address + aside
 		if err = p.open(); err == nil {
 			return nil
 		}
@@ -115,8 +122,12 @@ func (p *Pool) Free(address uintptr) error {
 }
 
 // Flush makes this UE's writes visible to the others, and theirs to it.
-func (p *Pool) Flush() error {
+func (p *Pool) Flush() (err error) {
 	if p.cache != nil {
+		if p.cache.apart && p.cache.storesOwnAddress() {
+			err = p.core.Errorf(fault.Malloc, "shared memory holds a pointer into itself, which under -noncoherent "+
+				"means nothing to the other UEs of this process; use -mode process")
+		}
 		p.cache.writeBack()
 	}
 	p.core.Yield() // a program may be polling shared memory
@@ -124,5 +135,5 @@ func (p *Pool) Flush() error {
 		p.cache.refresh()
 	}
 	p.core.Emit(event.Event{Kind: event.Flush})
-	return nil
+	return err
 }
