@@ -89,8 +89,6 @@ func (c *command) parse() (status int, done bool) {
 		return c.refuse(fmt.Errorf("%w; rccerun -h lists the flags", err)), true
 	case c.version:
 		return c.print(version()), true
-	case c.program.Tag && !c.job.Spec.Processes:
-		return c.refuse(errors.New("-tag needs -mode process: goroutines share one output")), true
 	}
 	for _, configure := range []func() error{c.readHostFile, c.configureTiming, c.configureCheck, c.configureObserve, c.configureSweep} {
 		if err := configure(); err != nil {

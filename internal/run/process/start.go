@@ -11,6 +11,7 @@ import (
 	"github.com/gorcce/gorcce/internal/host/inherit"
 	"github.com/gorcce/gorcce/internal/host/pipe"
 	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/lines"
 )
 
 // command returns what all children of the run have in common.
@@ -19,7 +20,7 @@ func (r *run) command(null *os.File) child.Command {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == spec.EnvNUE || name == spec.EnvRank || name == spec.EnvCore || name == spec.EnvInstrument ||
-			name == spec.EnvSim || name == inherit.EnvChip || name == inherit.EnvOriginals
+			name == spec.EnvSim || name == lines.EnvTag || name == inherit.EnvChip || name == inherit.EnvOriginals
 	})
 	env = append(env, fmt.Sprintf("%s=%d", spec.EnvNUE, r.spec.UEs))
 	if r.spec.Sim {
@@ -27,6 +28,9 @@ func (r *run) command(null *os.File) child.Command {
 	}
 	if r.spec.Instrument {
 		env = append(env, spec.EnvInstrument+"=1")
+	}
+	if r.Tag && !r.spec.Processes {
+		env = append(env, lines.EnvTag+"=1")
 	}
 	return child.Command{Path: r.Path, Args: r.Args, Env: slices.Clip(env), Stdin: null, Chip: r.Chip.Region().File()}
 }
