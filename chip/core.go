@@ -11,38 +11,34 @@ import (
 // are named by rank. Its methods trust their arguments: the layers above check
 // what programs pass.
 type Core struct {
-	chip     *Chip
-	rank     int
-	size     int
-	mpbs     []byte // the chip's, like size and stride: every message needs them
-	stride   int
-	sim      bool
-	log      *event.Log
-	observed bool // accesses are priced, recorded or shown to the race detector
-	closed   bool
-	debug    Debug
+	// What every message needs comes first, in few of the host's cache lines.
+	mpbs        []byte // the chip's, like size and stride
+	stride      int
+	rank, size  int
+	log         *event.Log
+	sim, closed bool
+	observed    bool // accesses are priced, recorded or shown to the race detector
+	debug       Debug
+	call        string // that the program is in, or made last
+	depth       int
+	subscribers []Subscriber
+	unit        sched.Unit
+	chip        *Chip
 
-	// The call that the program is in, or made last.
-	call   string
-	depth  int
-	site   event.Text
+	site   event.Text // of the call
 	wait   Wait
 	thread uint8 // its number among the UE's open calls, in a recorded run
 	inVain bool  // it is a test that has found nothing
 
-	guided *guided // nil unless a schedule decides the run
-
-	refusals map[refusal]event.Text // what the checker has been told of each
-
-	hooks       Hooks
-	subscribers []Subscriber
-	setters     int // the subscriber that the deprecated setters replace, plus one
-
-	unit    sched.Unit
+	guided  *guided // nil unless a schedule decides the run
+	work    *work   // nil unless the program is instrumented
 	clock   clockState
 	polling polling
 	private private
-	work    *work // nil unless the program is instrumented
+
+	hooks    Hooks
+	setters  int                    // the subscriber that the deprecated setters replace, plus one
+	refusals map[refusal]event.Text // what the checker has been told of each
 }
 
 // Core is NewCore for a Go program that needs no hooks.

@@ -30,6 +30,10 @@ type stopwatch struct {
 	host, charged time.Duration
 }
 
+// Even the wall clock is a tenth of a short message's cost. So of a UE that has made
+// many calls with no work between them, only a sample of the stretches is timed.
+const busy, sampled = 1024, 13
+
 // windStopwatch leaves out the runs of rcce.Run, where no launcher is there to tell the user.
 func (c *Core) windStopwatch() {
 	s := c.chip.spec
@@ -40,6 +44,10 @@ func (c *Core) startStopwatch() {
 	const alert, stale = 16, 5 * time.Millisecond
 	w := &c.clock.stopwatch
 	if !w.wanted || w.running || c.depth > 0 {
+		return
+	}
+	if w.short >= busy && w.short%sampled != 0 {
+		w.short++
 		return
 	}
 	w.running, w.started = true, time.Since(w.origin)
@@ -58,11 +66,14 @@ func (c *Core) stopStopwatch() {
 	if !w.running {
 		return
 	}
-	took := time.Since(w.origin) - w.started
-	if w.running, w.short = false, w.short+1; took >= long {
-		w.short, took = 0, min(took, clock.ProcessCPU()-w.cpu-(w.started-w.read))
+	took, weight := time.Since(w.origin)-w.started, time.Duration(1)
+	if w.short >= busy {
+		weight = sampled
 	}
-	w.host += max(took-glue, 0) - noise
+	if w.running, w.short = false, w.short+1; took >= long {
+		w.short, weight, took = 0, 1, min(took, clock.ProcessCPU()-w.cpu-(w.started-w.read))
+	}
+	w.host += weight * (max(took-glue, 0) - noise)
 }
 
 // noteCompute counts declared work. The host is far faster than the chip, so a

@@ -67,7 +67,7 @@ type signals struct {
 func (e *Endpoint) signalsWith(peer int) *signals {
 	s := e.signals.find(peer)
 	if s == nil {
-		s = e.signals.add(peer, e.size)
+		s = e.signals.add(peer)
 		s.turns = [2]flags.Signal{e.signal(spec.EvenSignal, peer, &e.awaitSignal), e.signal(spec.OddSignal, peer, &e.awaitSignal)}
 		s.arrival = e.signal(spec.Arrival, peer, &e.awaitRemote)
 	}

@@ -81,7 +81,7 @@ func (c *Comm) begin(k *call) error {
 	} else if k.kind >= kindGatherv { // lengths travel in elements
 		context += uint32(k.element.Size()) << 1
 	}
-	c.label = label{total: k.bytes, context: context | 1, element: k.element}
+	c.label.total, c.label.context, c.label.element = k.bytes, context|1, k.element
 	if c.e.running != c {
 		c.e.needMembers(c)
 	}

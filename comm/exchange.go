@@ -56,7 +56,8 @@ func (c *Comm) send(data []byte, to int) error {
 	if len(data) == 0 {
 		return nil
 	}
-	e, l, m := c.e, c.link(to), message{data: data, label: c.label}
+	e, l, m := c.e, c.link(to), message{}
+	m.data, m.label = data, c.label
 	if e.begin(&m, e.collectiveRoom(), false, l); m.halved {
 		return e.finish(l, &m, e.check(e.multicast(&m, l)))
 	}
@@ -68,7 +69,8 @@ func (c *Comm) recv(data []byte, from int) error {
 	if len(data) == 0 {
 		return nil
 	}
-	e, l, m := c.e, c.link(from), message{data: data, label: c.label}
+	e, l, m := c.e, c.link(from), message{}
+	m.data, m.label = data, c.label
 	return e.received(l, &m, e.check(e.recv(l, &m)))
 }
 

@@ -45,34 +45,32 @@ func (e *Endpoint) recvPiece(l *Link, m *message) error {
 	return nil
 }
 
-// Send blocks until dest has received all of data. Like Recv, it is to be called
+// SendWith blocks until dest has received all of data. Like RecvWith, it is to be called
 // between the core's Enter and Leave.
-func (e *Endpoint) Send(data []byte, dest int, options Options) error {
-	if !e.isPlain(data, dest, &options) || e.sends > 0 {
-		return e.sendAsRequest(data, dest, options)
+func (e *Endpoint) SendWith(data []byte, dest int, o *Options) error {
+	if !e.isPlain(data, dest, o) || e.sends > 0 {
+		return e.sendAsRequest(data, dest, *o)
 	}
 	e.core.Borrow(data, false)
-	l, m := e.messages.to(dest), message{data: data, label: labelOf(data, &options)}
-	return e.sendWhole(l, &m, e.wholeBuffer(), options.Pipelined)
-}
-
-// sendWhole sends a message through some room of the transfer buffer.
-func (e *Endpoint) sendWhole(l *Link, m *message, r room, pipelined bool) error {
-	e.begin(m, r, pipelined, l)
-	if m.halved {
-		return e.finish(l, m, e.multicast(m, l))
+	var m message
+	m.fill(data, o)
+	l := e.messages.to(dest)
+	if e.begin(&m, e.wholeBuffer(), o.Pipelined, l); m.halved {
+		return e.finish(l, &m, e.multicast(&m, l))
 	}
-	return e.finish(l, m, e.send(l, m))
+	return e.finish(l, &m, e.send(l, &m))
 }
 
-// Recv blocks until it has received a message into data, and returns the
+// RecvWith blocks until it has received a message into data, and returns the
 // sender's rank and the message's length.
-func (e *Endpoint) Recv(data []byte, source int, options Options) (from, length int, err error) {
-	if !e.isPlain(data, source, &options) || e.receives > 0 {
-		return e.recvAsRequest(data, source, options)
+func (e *Endpoint) RecvWith(data []byte, source int, o *Options) (from, length int, err error) {
+	if !e.isPlain(data, source, o) || e.receives > 0 {
+		return e.recvAsRequest(data, source, *o)
 	}
 	e.core.Borrow(data, true)
-	l, m := e.messages.to(source), message{data: data, label: labelOf(data, &options)}
+	var m message
+	m.fill(data, o)
+	l := e.messages.to(source)
 	e.expecting = l // so that its waits answer an Isend's offer
 	err = e.recv(l, &m)
 	e.expecting = nil

@@ -12,7 +12,7 @@ func (r *Request) reset(e *Endpoint, sends bool, data []byte, link *Link, option
 		e: e, sends: sends, data: data, options: options, link: link,
 		done: len(data) == 0, // as in RCCE, an empty message needs no partner
 	}
-	r.message.data, r.message.label, r.message.anyLength = data, labelOf(data, &options), options.AnyLength
+	r.message.fill(data, &options)
 }
 
 // begun reports whether a piece has been staged or copied.

@@ -73,7 +73,7 @@ func (c *channel) to(peer int) *Link {
 
 func (c *channel) connect(peer int) *Link {
 	e := c.e
-	l := c.links.add(peer, e.size)
+	l := c.links.add(peer)
 	*l = Link{handshake: c.handshake(peer, c.sent, c.ready), peer: peer, carries: c.carries, channel: c}
 	if c.carries == collectives {
 		l.inKey, l.outKey = -1, -1 // one note may serve many receivers, and there is one collective at a time
@@ -107,24 +107,28 @@ func (e *Endpoint) flag(a spec.FlagArray, rank int) flags.Flag {
 	return flags.At(offset, mask)
 }
 
-// table holds a value for those ranks that need one, in two bytes for each that does not.
+// table holds a value for those ranks that need one.
 type table[T any] struct {
-	index  []uint16 // by rank: a place in values, plus one
-	values []*T
+	near [64]*T
+	far  map[int]*T
 }
 
 func (t *table[T]) find(rank int) *T {
-	if rank >= len(t.index) || t.index[rank] == 0 {
-		return nil
+	if uint(rank) < uint(len(t.near)) {
+		return t.near[rank]
 	}
-	return t.values[t.index[rank]-1]
+	return t.far[rank]
 }
 
-func (t *table[T]) add(rank, ranks int) *T {
-	if t.index == nil {
-		t.index = make([]uint16, ranks)
+func (t *table[T]) add(rank int) *T {
+	value := new(T)
+	switch {
+	case rank < len(t.near):
+		t.near[rank] = value
+	case t.far == nil:
+		t.far = map[int]*T{rank: value}
+	default:
+		t.far[rank] = value
 	}
-	t.values = append(t.values, new(T))
-	t.index[rank] = uint16(len(t.values))
-	return t.values[len(t.values)-1]
+	return value
 }

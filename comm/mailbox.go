@@ -47,7 +47,7 @@ func (e *Endpoint) mailbox() *mailbox {
 func (m *mailbox) slot(peer int) *slot {
 	s := m.slots.find(peer)
 	if s == nil {
-		s = m.slots.add(peer, m.e.size)
+		s = m.slots.add(peer)
 		s.link, s.onArrival = m.envelopes.to(peer), func(*Request) { m.deliver(peer, &s.record) }
 	}
 	return s

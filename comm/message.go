@@ -27,6 +27,12 @@ type shape struct {
 	alone        bool // it has the whole buffer, so its sender has no other under way
 }
 
+// fill starts a message of the program's.
+func (m *message) fill(data []byte, o *Options) {
+	m.data, m.anyLength = data, o.AnyLength
+	m.label.total, m.label.element, m.label.comm = len(data), o.Element, o.comm
+}
+
 func (m *message) over() bool { return m.pieces > 0 && m.done == m.length }
 
 // cut returns the next piece, and where it goes in the sender's MPB.
@@ -49,7 +55,7 @@ func (m *message) cut() (piece []byte, offset int) {
 // begin takes room for a message to one UE or several, and says so off the chip.
 func (e *Endpoint) begin(m *message, r room, pipelined bool, links ...*Link) {
 	m.room, m.use = r, chip.Use{Library: true}
-	m.shape = shape{length: len(m.data), offset: int32(r.offset), size: int32(r.size), alone: r.lanes == allLanes}
+	m.length, m.offset, m.size, m.halved, m.alone = len(m.data), int32(r.offset), int32(r.size), false, r.lanes == allLanes
 	if pipelined || e.parallel {
 		e.halve(m, pipelined)
 	}

@@ -26,10 +26,6 @@ type label struct {
 	element reflect.Type // nil if only bytes are known
 }
 
-func labelOf(data []byte, o *Options) label {
-	return label{total: len(data), element: o.Element, comm: o.comm}
-}
-
 // claim is a label as another process can read it.
 type claim struct {
 	total            int

@@ -25,6 +25,16 @@ type Options struct {
 	comm uint32 // see label
 }
 
+// Send is SendWith. Copying the options costs a short message a tenth of its time.
+func (e *Endpoint) Send(data []byte, dest int, options Options) error {
+	return e.SendWith(data, dest, &options)
+}
+
+// Recv is the same for RecvWith.
+func (e *Endpoint) Recv(data []byte, source int, options Options) (from, length int, err error) {
+	return e.RecvWith(data, source, &options)
+}
+
 // Isend opens a send.
 func (e *Endpoint) Isend(data []byte, dest int, options Options) (*Request, error) {
 	return e.start(true, data, dest, options)

@@ -112,7 +112,8 @@ func (c *Comm) reduceBy(algorithm spec.Reduce, k kind, dst, src []byte, r *reduc
 		}
 	}
 	var err error
-	switch parts := c.shares(whole, r.element); algorithm {
+	parts := func() shares { return c.shares(whole, r.element) }
+	switch algorithm {
 	case spec.ReduceLinear:
 		err = c.linearReduce(whole, c.e.detach(src, pick(c.rank == r.root, whole, nil)), r)
 	case spec.ReduceBinomial:
@@ -121,14 +122,14 @@ func (c *Comm) reduceBy(algorithm spec.Reduce, k kind, dst, src []byte, r *reduc
 	case spec.ReduceRecursiveDoubling:
 		copy(whole, src)
 		if err = c.doublingReduce(whole, r); err == nil && k == kindReduceScatter {
-			copy(dst, parts.part(c.rank))
+			copy(dst, parts().part(c.rank))
 		}
 		return err
 	case spec.ReduceRing:
 		copy(whole, src)
-		return c.fromOwners(c.ringReduce(parts, r), k, dst, parts, r.root)
+		return c.fromOwners(c.ringReduce(parts(), r), k, dst, parts(), r.root)
 	default:
-		return c.fromOwners(c.reduceByOwners(parts.part(c.rank), c.shares(c.e.detach(src, whole), r.element), r), k, dst, parts, r.root)
+		return c.fromOwners(c.reduceByOwners(parts().part(c.rank), c.shares(c.e.detach(src, whole), r.element), r), k, dst, parts(), r.root)
 	}
 	switch {
 	case err != nil || k == kindReduce:

@@ -34,13 +34,7 @@ func NewSignal(core *chip.Core, peer int, mine, theirs Flag, why *chip.Wait) Sig
 func (s *Signal) Set() { s.Write(true) }
 
 // Take waits until this UE's copy is set, and clears it for the next time.
-func (s *Signal) Take() error {
-	err := s.Wait(true)
-	if err == nil {
-		s.Clear()
-	}
-	return err
-}
+func (s *Signal) Take() error { return s.wait(true, true) }
 
 // Write sets or clears the peer's copy.
 func (s *Signal) Write(set bool) {
@@ -73,19 +67,25 @@ func (s *Signal) IsSet() bool { return s.in.Peek()&s.inMask != 0 }
 func (s *Signal) Saw() { s.core.SawFlag(s.in, s.inMask, s.inMask, true) }
 
 // Wait blocks until this UE's copy is as wanted, or the run stops.
-func (s *Signal) Wait(set bool) error {
-	if s.why == nil {
-		return s.sleep(set)
-	}
+func (s *Signal) Wait(set bool) error { return s.wait(set, false) }
+
+func (s *Signal) wait(set, thenClear bool) error {
 	for try := 0; ; try++ {
-		if value := s.in.Peek() & s.inMask; (value != 0) == set {
+		if value := s.in.Peek() & s.inMask; s.why != nil && (value != 0) == set {
 			s.core.SawFlag(s.in, s.inMask, value, true)
-			return nil
+			break
 		}
-		if !s.core.Linger(try) {
-			return s.sleep(set)
+		if s.why == nil || !s.core.Linger(try) {
+			if err := s.sleep(set); err != nil {
+				return err
+			}
+			break
 		}
 	}
+	if thenClear {
+		s.Clear()
+	}
+	return nil
 }
 
 // ErrFutile ends a wait for a flag that will not be written.

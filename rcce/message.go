@@ -36,40 +36,38 @@ func enter[T any](ue *UE, call string) error {
 	return err
 }
 
-func send[T any](ue *UE, call string, buf []T, dest int, options comm.Options) error {
+func send[T any](ue *UE, call string, buf []T, dest int, pipelined bool) error {
 	if err := enter[T](ue, call); err != nil {
 		return err
 	}
 	defer ue.core().Leave()
-	options.Element = reflect.TypeFor[T]()
-	return ue.endpoint().Send(region.Bytes(buf), dest, options)
+	return ue.endpoint().SendWith(region.Bytes(buf), dest, &comm.Options{Element: reflect.TypeFor[T](), Pipelined: pipelined})
 }
 
-func recv[T any](ue *UE, call string, buf []T, source int, options comm.Options) (int, error) {
+func recv[T any](ue *UE, call string, buf []T, source int, anySource bool) (int, error) {
 	if err := enter[T](ue, call); err != nil {
 		return NoRank, err
 	}
 	defer ue.core().Leave()
-	options.Element = reflect.TypeFor[T]()
-	from, _, err := ue.endpoint().Recv(region.Bytes(buf), source, options)
+	from, _, err := ue.endpoint().RecvWith(region.Bytes(buf), source, &comm.Options{Element: reflect.TypeFor[T](), AnySource: anySource})
 	return from, err
 }
 
 // Send blocks until dest has received buf. The two must give the same number of
 // bytes. Messages from one UE to another arrive in order, and an empty one
 // returns at once and needs no partner.
-func Send[T any](ue *UE, buf []T, dest int) error { return send(ue, "Send", buf, dest, comm.Options{}) }
+func Send[T any](ue *UE, buf []T, dest int) error { return send(ue, "Send", buf, dest, false) }
 
 // Recv blocks until it has filled buf with the next message from source. If buf
 // is empty it receives nothing, and returns at once.
 func Recv[T any](ue *UE, buf []T, source int) error {
-	_, err := recv(ue, "Recv", buf, source, comm.Options{})
+	_, err := recv(ue, "Recv", buf, source, false)
 	return err
 }
 
 // RecvAny is Recv from whichever UE sends first, and returns its rank.
 func RecvAny[T any](ue *UE, buf []T) (source int, err error) {
-	return recv(ue, "RecvAny", buf, NoRank, comm.Options{AnySource: true})
+	return recv(ue, "RecvAny", buf, NoRank, true)
 }
 
 // RecvTest is Recv if source has started to send, and otherwise returns false at once.
@@ -85,13 +83,13 @@ func RecvTest[T any](ue *UE, buf []T, source int) (bool, error) {
 // the receiver empties the other. That is faster on the chip for messages longer
 // than the MPB. Any receive matches it.
 func SendPipelined[T any](ue *UE, buf []T, dest int) error {
-	return send(ue, "SendPipelined", buf, dest, comm.Options{Pipelined: true})
+	return send(ue, "SendPipelined", buf, dest, true)
 }
 
 // RecvPipelined is the partner of SendPipelined. It matches any send, since a
 // receiver follows whatever its sender has chosen.
 func RecvPipelined[T any](ue *UE, buf []T, source int) error {
-	_, err := recv(ue, "RecvPipelined", buf, source, comm.Options{})
+	_, err := recv(ue, "RecvPipelined", buf, source, false)
 	return err
 }
 

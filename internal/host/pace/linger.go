@@ -22,9 +22,10 @@ type Habits struct {
 	others   int
 	hubSpins int // about as long as a turn for each UE on a CPU
 
-	waits uint32 // that came to yield
-	wary  wariness
-	meter *Meter // nil if the UE is a process
+	waits     uint32 // that came to yield
+	oneThread bool   // ran all goroutines, when last asked
+	wary      wariness
+	meter     *Meter // nil if the UE is a process
 }
 
 // NewHabits returns the habits of one of ues UEs on some CPUs. Goroutine UEs share a meter.
@@ -70,7 +71,11 @@ func (h *Habits) Linger(try int, stopped bool) bool {
 	if yielded == 0 {
 		h.Count()
 	}
-	runtime.Gosched()
+	if h.oneThread {
+		goyield()
+	} else {
+		runtime.Gosched()
+	}
 	return true
 }
 

@@ -1,6 +1,7 @@
 package pace
 
 import (
+	"runtime"
 	"sync/atomic"
 	"time"
 )
@@ -26,6 +27,7 @@ func NewMeter() *Meter {
 func (h *Habits) Count() {
 	if h.waits++; h.waits%waitsPerReport == 0 && h.meter != nil {
 		h.meter.add(waitsPerReport)
+		h.oneThread = runtime.GOMAXPROCS(0) == 1
 	}
 }
 

@@ -1,7 +1,6 @@
 package space
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -23,7 +22,6 @@ const (
 // they lie on the host, and next to what, differs from run to run.
 type Buffers struct {
 	stretches []stretch // by start
-	last      int       // the index of the one used last
 	made      int
 	placed    int64 // bytes
 }
@@ -60,17 +58,21 @@ func (b *Buffers) Next(data []byte) (_ cpu.Address, size int, isNew bool) {
 		i = b.add(i, start, end, onStack)
 	}
 	s := &b.stretches[i]
-	b.last, s.used = i, b.made
+	s.used = b.made
 	return s.address + cpu.Address(start-s.start), int(min(end, s.end) - start), isNew
 }
 
 // after returns the index of the first stretch that ends after a host address.
 func (b *Buffers) after(host uintptr) int {
-	if i := b.last; i < len(b.stretches) && b.stretches[i].start <= host && host < b.stretches[i].end {
-		return i
+	low, high := 0, len(b.stretches)
+	for low < high { // slices.BinarySearchFunc would copy each stretch that it looks at
+		if middle := (low + high) / 2; b.stretches[middle].end <= host {
+			low = middle + 1
+		} else {
+			high = middle
+		}
 	}
-	i, _ := slices.BinarySearchFunc(b.stretches, host+1, func(s stretch, end uintptr) int { return cmp.Compare(s.end, end) })
-	return i
+	return low
 }
 
 func (b *Buffers) gone(s *stretch) bool {

@@ -100,7 +100,9 @@ func (m *Model) Lock(rank int, now Time, owner int) Time { return m.touch(rank, 
 func (m *Model) touch(rank int, now Time, owner, software int) Time {
 	alone := m.clock(rank).times(software+m.params.MPBCycles) + m.trip(rank, m.places[owner].tile)
 	wait := max(m.places[owner].mpb.join(rank, len(m.places)-1, now, 1, m.mpbBusy(owner)), m.behindPolls(owner))
-	m.queued[rank].MPB += min(wait, Never-m.queued[rank].MPB)
+	if wait > 0 {
+		m.queued[rank].MPB += min(wait, Never-m.queued[rank].MPB)
+	}
 	return alone + wait
 }
 
