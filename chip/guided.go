@@ -22,16 +22,20 @@ type guided struct {
 
 	stepped, yielded, awaited bool // in the present call
 
+	updated, before []byte // the bytes of the program's last atomic update, and what they held
+
 	vain   int  // looks at a place of the streak, with nothing changed
 	idle   int  // calls that have yielded, and taken no step
 	free   int  // turns that the UE may still make without a step
 	freed  bool // it has been released since its last step
+	spins  bool // the compiler says that its next load begins another turn of a loop
 	inTurn bool // its streak is a later turn of a loop
 }
 
 type poll struct {
-	loop choice.Loop
-	at   choice.Span
+	loop    choice.Loop
+	at      choice.Span
+	request int64
 }
 
 func (c *Chip) newGuided() *guided {
@@ -85,7 +89,7 @@ func (c *Core) awaitStep(s *choice.Step, w *Wait, can func(*choice.Step) bool) (
 	if g.Streak(c.rank) == 0 {
 		g.turn = g.turn[:0]
 	}
-	look := poll{loop, s.Place()}
+	look := poll{loop, s.Place(), s.Request}
 	s.Again = polls && s.Kind != choice.Unlock && slices.Contains(g.turn, look)
 	for {
 		if _, stale := g.Seen(c.rank, s.Place()); g.freed && repeats && !stale && (g.free > 0 || !s.Again) && can(s) && s.Looks() {
@@ -110,7 +114,7 @@ func (c *Core) awaitStep(s *choice.Step, w *Wait, can func(*choice.Step) bool) (
 		g.turn = g.turn[:0]
 	}
 	if polls {
-		g.turn = append(g.turn, look)
+		g.turn, s.Loop = append(g.turn, look), loop
 	}
 	g.freed, g.inTurn = false, s.Again || g.inTurn && s.Looks()
 	return true, nil
@@ -174,7 +178,8 @@ func (c *Core) loop(repeats bool) (_ choice.Loop, polls bool) {
 	} else if repeats {
 		g.vain++
 	}
-	unrolled := repeats && g.vain >= choice.Unrolled
+	unrolled := repeats && (g.vain >= choice.Unrolled || g.spins)
+	g.spins = false
 	if len(g.loops) == 0 && !unrolled {
 		return 0, false // finding a line takes time
 	}
@@ -186,7 +191,7 @@ func (c *Core) loop(repeats bool) (_ choice.Loop, polls bool) {
 	known := slices.Contains(g.loops, loop)
 	if !known && unrolled {
 		g.loops, g.vain, known = append(g.loops, loop), 0, true
-		g.Note(&choice.Step{Kind: choice.Polls, Old: int64(loop)})
+		g.Note(&choice.Step{Kind: choice.Polls, Loop: loop})
 	}
 	return loop, known
 }

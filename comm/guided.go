@@ -80,22 +80,22 @@ func Look(r *Request) {
 	switch to, open := e.guided.unreported[r]; {
 	case !open:
 	case r.sends:
-		e.step(choice.Step{Kind: choice.Read, Span: choice.Receives(int(to.Peer), e.rank)}, nil)
+		e.step(choice.Step{Kind: choice.Read, Span: choice.Receives(int(to.Peer), e.rank), Request: r.number}, nil)
 	case to.Peer == choice.Any:
-		e.step(choice.Step{Kind: choice.Read, Span: choice.Receives(e.rank, choice.Any)}, nil)
+		e.step(choice.Step{Kind: choice.Read, Span: choice.Receives(e.rank, choice.Any), Request: r.number}, nil)
 	default:
-		e.stepLook(int(to.Peer))
+		e.stepLook(int(to.Peer), r.number)
 	}
 }
 
 // stepLook looks whether a UE, or any, has a message for this one. An open wildcard
 // receive may take it, so then the answer depends on the whole mailbox.
-func (e *Endpoint) stepLook(peer int) {
+func (e *Endpoint) stepLook(peer int, request int64) {
 	at := choice.Mailbox(e.rank)
 	if peer != choice.Any && e.guided.wildcards == 0 {
 		at = choice.Sends(e.rank, peer)
 	}
-	e.step(choice.Step{Kind: choice.Read, Span: at}, nil)
+	e.step(choice.Step{Kind: choice.Read, Span: at, Request: request}, nil)
 }
 
 // stepCancel comes before a request is given up, which succeeds if can says so.

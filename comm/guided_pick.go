@@ -97,7 +97,7 @@ func (e *Endpoint) stepProbe(wanted choice.Envelope, wait *chip.Wait, has func(f
 func (e *Endpoint) probeGuided(wait *chip.Wait, block bool) (from int, found bool, err error) {
 	has := func(from int) bool { return e.unmatched.empty() && e.offers(from) }
 	if !block {
-		e.stepLook(wait.Peer)
+		e.stepLook(wait.Peer, 0)
 		for from := range e.size {
 			found = found || (wait.Peer == chip.Anyone || wait.Peer == from) && has(from)
 		}

@@ -33,7 +33,8 @@ func (c *Config) order(s *spec.Spec) (err error) {
 }
 
 func (c *Config) exhaust(ctx context.Context, j job.Job) (Result, error) {
-	s := j.Exhaust(ctx, job.Budget{Schedules: c.MaxSchedules, Time: c.MaxTime}, func(int) {})
+	// One run at a time, since they share whatever variables the UEs' function has captured.
+	s := j.Exhaust(ctx, job.Budget{Schedules: c.MaxSchedules, Time: c.MaxTime}, 1, func(int) {})
 	result, err := conclude(s.Result)
 	if result.Schedules = s.Schedules; s.Fails {
 		result.Schedule = s.Spec.Schedule.String()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -59,7 +60,7 @@ func (c *command) configureExhaust() error {
 func (c *command) exhaust() int {
 	j, shown := c.job, time.Time{}
 	j.Quiet = true
-	s := j.Exhaust(c.ctx, c.budget, func(passed int) {
+	s := j.Exhaust(c.ctx, c.budget, runtime.GOMAXPROCS(0), func(passed int) {
 		if time.Since(shown) > 100*time.Millisecond {
 			c.progress("%s so far", schedules(passed))
 			shown = time.Now()

@@ -42,18 +42,21 @@ type unfinished string
 func (u unfinished) Error() string { return string(u) }
 func (unfinished) ExitStatus() int { return launch.StatusUnfinished }
 
-// Exhaust runs the job with one schedule of each class, until one fails. After each
-// that passes it calls passed with their number.
-func (j Job) Exhaust(ctx context.Context, budget Budget, passed func(schedules int)) Searched {
+// Exhaust runs the job with one schedule of each class, until one fails, on several
+// workers at once. After each run that passes it calls passed with the classes so far.
+func (j Job) Exhaust(ctx context.Context, budget Budget, workers int, passed func(schedules int)) Searched {
 	var (
 		s        search.Search
 		warnings []check.Finding
 		began    = time.Now()
-		trial    = j.trial()
+		crew     = crew{job: j.trial(), workers: workers, runs: map[string]chan *Result{}}
 	)
+	ctx, dismiss := context.WithCancel(ctx)
+	defer crew.running.Wait()
+	defer dismiss()
 	for {
 		schedule := s.Schedule()
-		r := trial.guided(ctx, schedule)
+		r := crew.run(ctx, schedule, s.Planned)
 		if !r.Ran || context.Cause(ctx) != nil {
 			return Searched{Result: r, Schedules: s.Count}
 		}

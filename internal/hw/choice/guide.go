@@ -51,6 +51,7 @@ type Guide struct {
 
 type progress struct {
 	steps, entries int32
+	latest         int32 // the entry of the last step
 	chosen, last   Actor // the first is Any once it has taken its step
 	releases       int32
 	released       int32 // the rank that was last
@@ -125,7 +126,17 @@ func (g *Guide) Take(s *Step, wake func(rank int)) {
 	g.steps++
 	g.chosen, g.last, g.releases = Any, s.Actor, 0
 	g.follow(s, wake)
+	g.latest = g.entries
 	g.Note(s)
+}
+
+// Amend says that the latest step, which was taken for a look, has changed its span after all.
+func (g *Guide) Amend(wake func(rank int)) {
+	if g.latest < g.entries {
+		s := &g.trail[g.latest]
+		s.Changes = true
+		g.follow(s, wake)
+	}
 }
 
 // Note adds to the trail.

@@ -18,6 +18,7 @@ const (
 	inWindow
 	inLock
 	inMailbox
+	inDomain
 )
 
 func span(space, owner int, offset, size int64) Span {
@@ -36,6 +37,9 @@ func Reserved(ue int, offset, size int64) Span { return span(inWindow, ue, offse
 
 // Register is a UE's test-and-set register.
 func Register(ue int) Span { return span(inLock, ue, 0, 1) }
+
+// Domain is the clock and voltage of a voltage domain.
+func Domain(n int) Span { return span(inDomain, n, 0, 1) }
 
 // A UE's mailbox has a cell for each sender's open sends, and then one for the
 // receives that are open for each sender.

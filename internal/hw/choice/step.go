@@ -34,7 +34,8 @@ const (
 	Read    Kind = iota + 1 // reads its span
 	Write                   // writes it, and may read it first
 	Await                   // reads it, once its value is as wanted
-	Lowest                  // waits for a word in Range that is not 0, and reads as far as the first
+	Lowest                  // reads the words in Range as far as the first that is not 0; may wait for one
+	Add                     // adds Delta to a word, and does not look at it
 	Lock                    // takes a lock, once it is free
 	Unlock                  // frees it
 	Send                    // opens a send
@@ -49,13 +50,13 @@ const (
 
 // The notes. They stand in the trail among the steps, and say what else orders those.
 const (
-	Give      Kind = iota + 32 // the library signals at Span.At
+	Give      Kind = iota + 32 // the library signals at Span.At; if that is a word, with the value Old
 	Take                       // the library has seen that signal
 	Finish                     // the program has learnt that Request is over
 	Candidate                  // Request is number Pick among those of the WaitAny that follows
 	Reserve                    // the UE has reserved the span
 	Stall                      // nobody could take a step, so time has passed
-	Polls                      // the call whose Loop is Old has turned out to poll
+	Polls                      // the call Loop has turned out to poll
 	Idles                      // the UE polls something that no step covers
 	Escapes                    // a loop has ended although nothing that it looks at has changed
 )
@@ -67,9 +68,14 @@ func (k Kind) IsStep() bool { return k < Give }
 func (k Kind) Picks() bool { return k == Match || k == Probe || k == WaitAny }
 
 // Writes reports whether a step of this kind may change its span.
-func (k Kind) Writes() bool { return k == Write || k >= Lock && k <= Match }
+func (k Kind) Writes() bool { return k == Write || k >= Add && k <= Match }
 
-// Want is what an Await waits for.
+// Commutes reports whether steps of two kinds give the same in either order, even on one span.
+func (k Kind) Commutes(other Kind) bool {
+	return !k.Writes() && !other.Writes() || k == Add && other == Add
+}
+
+// Want is what an Await waits for. A Lowest waits if it wants NonZero.
 type Want uint8
 
 // The conditions.
@@ -98,6 +104,7 @@ type Step struct {
 	Span
 	Range int64 // for Lowest: how far from At it would look
 	Old   int64 // what the flag, lock or word held, if Valued
+	Delta int64 // for Add
 	Envelope
 	Request int64 // the UE's number for it
 	Time    int64 // picoseconds on the UE's clock when it was taken
@@ -114,6 +121,7 @@ type Step struct {
 	InOrder bool // the oldest receive that fits takes the message; otherwise one that names its source goes first
 
 	// See streak.go.
+	Loop  Loop // the call, if it is known to poll
 	Fresh bool // it starts a streak
 	Again bool // it starts another turn of a polling loop
 }

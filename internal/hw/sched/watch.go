@@ -127,7 +127,7 @@ func (w *Watcher) scanTurn() Reason {
 		b.retire(holder)
 	case sim.turn.steps != w.steps || b.State(holder) == Starting:
 		w.steps, w.since = sim.turn.steps, time.Now()
-	case b.spec.Watchdog > 0 && time.Since(w.since) > b.spec.Watchdog && sim.agenda.first().due != timing.Never:
+	case b.spec.Watchdog > 0 && time.Since(w.since) > b.spec.Watchdog && (sim.agenda.first().due != timing.Never || sim.guide != nil):
 		return ByWatchdog
 	}
 	return NotStopped

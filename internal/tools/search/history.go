@@ -21,8 +21,9 @@ type step struct {
 	move
 	index  int
 	nth    int32
-	before clock // what its actor had behind it on coming to the step
-	clock  clock // the same, with the step itself and all that it has had to follow
+	id     uint64 // a hash of the step and of all that it comes after
+	before clock  // what its actor had behind it on coming to the step
+	clock  clock  // the same, with the step itself and all that it has had to follow
 
 	looks      []*step    // of the streak that it waits on, if it is Again
 	candidates []*request // by pick, for a WaitAny; nil where there is none to wait for
@@ -38,10 +39,11 @@ func (s *step) precedes(c clock) bool { return c[s.Actor] >= s.nth }
 type History struct {
 	steps   []*step
 	byActor [][]*step
-	areas   map[int64][]*step // who has touched each
+	areas   map[int64][]*step   // who has touched each
+	visits  map[int64][][]*step // the same, by actor
 
 	clocks  []clock // of the actors
-	signals map[int64]clock
+	signals map[signal]clock
 	streaks [][]*step
 	windows []window // in the order of their offsets
 	mail
@@ -49,6 +51,13 @@ type History struct {
 	loops   []choice.Loop // newly found
 	idled   bool
 	escaped bool
+	waits   bool // the search takes polling loops for waits: see doubt.go
+}
+
+// signal is all that the library has given at an address, or up to a value there.
+type signal struct {
+	at, value int64
+	valued    bool
 }
 
 // window is off-chip memory under its name in this run, and in every run.
@@ -58,7 +67,7 @@ type window struct{ here, always choice.Span }
 func Read(trail []choice.Step, ues int) *History {
 	actors := int(choice.Program(ues))
 	h := &History{
-		byActor: make([][]*step, actors), areas: map[int64][]*step{}, signals: map[int64]clock{},
+		byActor: make([][]*step, actors), areas: map[int64][]*step{}, visits: map[int64][][]*step{}, signals: map[signal]clock{},
 		streaks: make([][]*step, ues), mail: newMail(ues),
 	}
 	for range actors {
@@ -69,12 +78,9 @@ func Read(trail []choice.Step, ues int) *History {
 		now, rank := h.clocks[s.Actor], s.Actor.Rank()
 		switch s.Kind {
 		case choice.Give:
-			if h.signals[s.At] == nil {
-				h.signals[s.At] = make(clock, actors)
-			}
-			h.signals[s.At].join(now)
+			h.give(&s, now)
 		case choice.Take:
-			now.join(h.signals[s.At])
+			now.join(h.signals[signal{s.At, s.Old, s.Valued}])
 		case choice.Finish:
 			if r := h.requests[requestID{rank, s.Request}]; r != nil {
 				now.join(r.paired)
@@ -87,7 +93,7 @@ func Read(trail []choice.Step, ues int) *History {
 		case choice.Stall:
 			h.stall()
 		case choice.Polls:
-			h.loops = append(h.loops, choice.Loop(s.Old))
+			h.loops = append(h.loops, s.Loop)
 		case choice.Idles:
 			h.idled = true
 		case choice.Escapes:
@@ -97,6 +103,12 @@ func Read(trail []choice.Step, ues int) *History {
 		}
 	}
 	return h
+}
+
+func (h *History) give(note *choice.Step, now clock) {
+	all := slices.Clone(now)
+	all.join(h.signals[signal{at: note.At}])
+	h.signals[signal{at: note.At}], h.signals[signal{note.At, note.Old, note.Valued}] = all, all
 }
 
 func (h *History) rename(s choice.Step) choice.Step {
@@ -121,10 +133,11 @@ func (h *History) add(s *step) {
 	s.index, s.nth, s.before = len(h.steps), now[s.Actor]+1, slices.Clone(now)
 	h.extendStreak(s)
 	now.join(h.cause(s))
-	h.order(s, s.Span, s.Kind.Writes())
+	h.order(s, s.Span, s.Kind)
 	for _, place := range s.polled {
-		h.order(s, place, false)
+		h.order(s, place, choice.Read)
 	}
+	s.id = h.hash(s, now)
 	now[s.Actor] = s.nth
 	s.clock = slices.Clone(now)
 	h.steps, h.byActor[s.Actor] = append(h.steps, s), append(h.byActor[s.Actor], s)
@@ -132,22 +145,35 @@ func (h *History) add(s *step) {
 }
 
 // order puts s after the steps that touch a span in a way that does not commute with its own.
-func (h *History) order(s *step, span choice.Span, writes bool) {
-	now, area := h.clocks[s.Actor], h.areas[span.Area()]
-	for _, t := range slices.Backward(area) {
-		if t == s || !t.touches(span, writes) {
-			continue
+func (h *History) order(s *step, span choice.Span, kind choice.Kind) {
+	if span.Size == 0 {
+		return
+	}
+	now, area := h.clocks[s.Actor], span.Area()
+	if h.visits[area] == nil {
+		h.visits[area] = make([][]*step, len(now))
+	}
+	var latest []*step // of each other actor
+	for _, visits := range h.visits[area] {
+		for _, t := range slices.Backward(visits) {
+			if t.Actor == s.Actor || t.precedes(now) {
+				break
+			}
+			if t.touches(span, kind) {
+				latest = append(latest, t)
+				break
+			}
 		}
+	}
+	slices.SortFunc(latest, func(a, b *step) int { return b.index - a.index })
+	for _, t := range latest {
 		if !t.precedes(now) {
 			s.follows = append(s.follows, t)
 			now.join(t.clock)
 		}
-		if t.Kind.Writes() && t.Covers(span) {
-			break // the rest come before t
-		}
 	}
-	if span.Size > 0 {
-		h.areas[span.Area()] = append(area, s)
+	if all := h.areas[area]; len(all) == 0 || all[len(all)-1] != s {
+		h.areas[area], h.visits[area][s.Actor] = append(all, s), append(h.visits[area][s.Actor], s)
 	}
 }
 

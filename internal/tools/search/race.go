@@ -12,16 +12,23 @@ import (
 type move struct {
 	choice.Step
 	polled []choice.Span // what else it reads, if it is Again
+	// doubt, unless 0, names a rival that may be impossible. See doubt.go.
+	doubt uint64
+}
+
+// is reports whether two moves of different runs could be the same one.
+func (m *move) is(other *move) bool {
+	return m.Actor == other.Actor && m.Kind == other.Kind && m.At == other.At
 }
 
 // touches reports whether m fails to commute with an access to a span.
-func (m *move) touches(span choice.Span, writes bool) bool {
-	return m.Overlaps(span) && (writes || m.Kind.Writes()) || writes && slices.ContainsFunc(m.polled, span.Overlaps)
+func (m *move) touches(span choice.Span, kind choice.Kind) bool {
+	return m.Overlaps(span) && !kind.Commutes(m.Kind) || kind.Writes() && slices.ContainsFunc(m.polled, span.Overlaps)
 }
 
 // conflicts reports whether the order of two moves matters.
 func (m *move) conflicts(other *move) bool {
-	return m.Actor == other.Actor || m.touches(other.Span, other.Kind.Writes()) ||
+	return m.Actor == other.Actor || m.touches(other.Span, other.Kind) ||
 		m.Kind.Writes() && slices.ContainsFunc(other.polled, m.Overlaps)
 }
 
@@ -85,6 +92,9 @@ func (h *History) outcomes(e, s *step) (moves []move) {
 	if m.Size = m.Place().Size; s == e && !s.Kind.Picks() || !m.conflicts(&e.move) || s.Again && !h.stale(e, s) {
 		return nil
 	}
+	if s.Loop != 0 && s.Looks() && s.Kind != choice.Lock && s.Kind != choice.Unlock && h.waits {
+		m.doubt = h.name(e, s)
+	}
 	offer := func(pick int) {
 		m.Pick = int32(pick)
 		moves = append(moves, m)
@@ -104,12 +114,18 @@ func (h *History) outcomes(e, s *step) (moves []move) {
 			}
 		}
 	case choice.Lowest:
-		if m.Size = h.lowest(e, s); m.Size > 0 {
+		if m.Size = h.lowest(e, s); m.Size == 0 && s.Want != choice.NonZero {
+			m.Size = s.Range
+		}
+		if m.Size > 0 {
 			offer(0)
 		}
 	case choice.Await, choice.Lock:
-		if value, known := h.value(e, s); !known || s.Want.Met(value) {
-			m.Valued = known
+		value, known := h.value(e, s)
+		if !known {
+			m.doubt = h.name(e, s)
+		}
+		if !known || s.Want.Met(value) {
 			offer(0)
 		}
 	default:
@@ -134,15 +150,24 @@ func (h *History) stale(e, s *step) bool {
 }
 
 // value returns what s would find without e: what the first step that is taken away
-// has found. That is not known if it has written a whole line.
+// has found, and the sums that stay. That is not known if it has written a whole line.
 func (h *History) value(e, s *step) (value int64, known bool) {
 	area := h.areas[s.Area()]
 	for _, t := range area[sort.Search(len(area), func(i int) bool { return area[i].index >= e.index }):] {
-		if t.Overlaps(s.Span) && e.precedes(t.clock) && (t == s || t.Kind.Writes()) {
-			return t.Old, t.Valued && t.Span == s.Span
+		switch gone := e.precedes(t.clock); {
+		case !t.Overlaps(s.Span) || t != s && !t.Kind.Writes():
+		case gone && !known:
+			if value, known = t.Old, t.Valued && t.Span == s.Span; !known {
+				return 0, false
+			}
+		case !gone && known:
+			value += t.Delta
+		}
+		if known && (t == s || t.Kind != choice.Add && t.Kind.Writes() && t.Overlaps(s.Span)) {
+			break // the rest come after t
 		}
 	}
-	return 0, false
+	return value, known
 }
 
 // lowest returns how far a Lowest would read without e, or 0 if it would find nothing.

@@ -129,7 +129,7 @@ func (p program) search(t *testing.T) (outcomes map[string]bool, classes []strin
 			}
 		}
 	})
-	s = j.Exhaust(t.Context(), job.Budget{}, func(int) {})
+	s = j.Exhaust(t.Context(), job.Budget{}, 1, func(int) {})
 	return outcomes, classes, s
 }
 

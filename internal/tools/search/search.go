@@ -40,18 +40,53 @@ type Search struct {
 	path  []state
 	fork  int // where the path leaves that of the last run
 	loops []choice.Loop
+
+	// See doubt.go.
+	tidied  *History // the run that is being made again, without its vain looks
+	counted bool     // a vain look has made a difference, so all of them count
+	doubts  []doubt
+	settled map[uint64]bool
 }
 
 // Schedule returns the schedule to run next.
 func (s *Search) Schedule() *choice.Schedule {
+	if len(s.doubts) > 0 {
+		return s.schedule(s.doubts[0].from, s.doubts[0].moves)
+	}
+	return s.schedule(len(s.path), nil)
+}
+
+// Planned yields schedules that Schedule will return later, the sooner ones first,
+// unless the search begins again. They may be run meanwhile.
+func (s *Search) Planned(yield func(*choice.Schedule) bool) {
+	var descend func(from int, moves []*move, branches []*branch) bool
+	descend = func(from int, moves []*move, branches []*branch) bool {
+		return !slices.ContainsFunc(branches, func(b *branch) bool {
+			if len(b.branches) == 0 {
+				return !yield(s.schedule(from, append(moves, &b.move)))
+			}
+			return !descend(from, append(moves, &b.move), b.branches)
+		})
+	}
+	for i := len(s.path) - 1; i >= 0 && descend(i, nil, s.path[i].branches); i-- {
+	}
+}
+
+// schedule follows the path up to a state, and then makes some moves.
+func (s *Search) schedule(from int, moves []*move) *choice.Schedule {
 	schedule := &choice.Schedule{Loops: s.loops}
 	taken := map[choice.Actor]int32{}
-	for i := range s.path {
-		m := &s.path[i].move
+	add := func(m *move) {
 		schedule.Order = append(schedule.Order, m.Actor)
 		if taken[m.Actor]++; m.Kind.Picks() {
 			schedule.Rules = append(schedule.Rules, choice.Rule{Step: choice.Moment{Actor: m.Actor, Nth: taken[m.Actor]}, Pick: m.Pick})
 		}
+	}
+	for i := range from {
+		add(&s.path[i].move)
+	}
+	for _, m := range moves {
+		add(m)
 	}
 	return schedule
 }
@@ -60,40 +95,63 @@ func (s *Search) Schedule() *choice.Schedule {
 // another to run. It fails if the run has not done as earlier ones did.
 func (s *Search) Advance(h *History) (more bool, err error) {
 	if len(h.loops) > 0 { // the steps are different ones from now on
-		*s = Search{loops: slices.Concat(s.loops, h.loops)}
+		*s = Search{loops: slices.Concat(s.loops, h.loops), counted: s.counted}
 		return true, nil
 	}
-	s.Unseen = s.Unseen || h.idled || h.escaped
-	if at := s.departure(h); at < len(s.path) {
-		m := &s.path[at].move
-		if guessed := m.Kind == choice.Await && !m.Valued; at < s.fork || !guessed && !s.Unseen {
-			return false, &Misfit{fault.Worded{Code: fault.Config, Text: fmt.Sprintf("the program does not repeat, so it cannot be searched: "+
-				"after the same %d steps, UE %d has not done as it did in an earlier run. Look for random numbers, clocks, the order of a map, "+
-				"variables that outlive a run, and races on memory, which need -instrument", at, m.Actor.Rank())}}
-		}
-		s.path = s.path[:at+1] // there is no such run
-		s.extend(h.steps[:at])
-		s.inherit(at)
-		return s.turn(false), nil
+	if h.waits = !s.counted; len(s.doubts) > 0 {
+		s.answer(h)
+		return s.settle() || s.turn(true), nil
+	}
+	at, fruitful := s.departure(h.steps), h.fruitful()
+	switch untidy := len(fruitful) < len(h.steps); {
+	case s.tidied != nil && (untidy || at < len(s.path) || h.escaped != s.tidied.escaped),
+		untidy && slices.ContainsFunc(h.steps[:at], h.inVain):
+		*s = Search{loops: s.loops, counted: true}
+		return true, nil
+	case at < len(s.path):
+		return s.departed(h, at)
+	case untidy:
+		s.extend(fruitful)
+		s.tidied = h
+		return true, nil
 	}
 	s.Count++
+	s.tidied, s.Unseen = nil, s.Unseen || h.idled || h.escaped
 	s.extend(h.steps)
 	for _, e := range h.steps {
 		for rival := range h.rivals(e) {
-			s.path[e.index].plan(append(h.rest(e), &rival))
+			if moves := append(h.rest(e), &rival); rival.doubt != 0 {
+				s.doubts = append(s.doubts, doubt{e.index, moves})
+			} else {
+				s.path[e.index].plan(moves)
+			}
 		}
 	}
-	return s.turn(true), nil
+	return s.settle() || s.turn(true), nil
 }
 
 // departure returns the first step at which a run has left the path.
-func (s *Search) departure(h *History) int {
+func (s *Search) departure(steps []*step) int {
 	for i := range s.path {
-		if m := &s.path[i].move; i == len(h.steps) || h.steps[i].Actor != m.Actor || h.steps[i].Kind != m.Kind || h.steps[i].At != m.At {
+		if i == len(steps) || !steps[i].is(&s.path[i].move) {
 			return i
 		}
 	}
 	return len(s.path)
+}
+
+// departed deals with a run that has left the path. If the program waits for something
+// that no step shows, a new branch may well be impossible.
+func (s *Search) departed(h *History, at int) (more bool, err error) {
+	if s.Unseen = s.Unseen || h.idled || h.escaped; at < s.fork || !s.Unseen {
+		return false, &Misfit{fault.Worded{Code: fault.Config, Text: fmt.Sprintf("the program does not repeat, so it cannot be searched: "+
+			"after the same %d steps, UE %d has not done as it did in an earlier run. Look for random numbers, clocks, the order of a map, "+
+			"variables that outlive a run, and races on memory, which need -instrument", at, s.path[at].move.Actor.Rank())}}
+	}
+	s.path = s.path[:at+1]
+	s.extend(h.steps[:at])
+	s.inherit(at)
+	return s.turn(false), nil
 }
 
 // extend makes the path as long as the run.
@@ -139,25 +197,31 @@ func (s *Search) turn(ran bool) bool {
 
 // plan sees to it that a run goes on from here with moves, or with an equivalent.
 func (s *state) plan(moves []*move) {
+	branches, rest := s.place(moves)
+	for _, m := range rest {
+		b := &branch{move: *m}
+		*branches, branches = append(*branches, b), &b.branches
+	}
+}
+
+// place returns where the rest of moves would leave the tree, or nil if they need no run.
+func (s *state) place(moves []*move) (branches *[]*branch, rest []*move) {
 	for _, m := range s.asleep {
 		if _, can := m.leads(moves); can {
-			return
+			return nil, nil
 		}
 	}
-	branches := &s.branches
+	branches = &s.branches
 	for i := 0; i < len(*branches); i++ {
 		b := (*branches)[i]
 		if rest, can := b.move.leads(moves); can {
 			if len(b.branches) == 0 || len(rest) == 0 {
-				return // that run's own races lead on from there
+				return nil, nil // that run's own races lead on from there
 			}
 			branches, moves, i = &b.branches, rest, -1
 		}
 	}
-	for _, m := range moves {
-		b := &branch{move: *m}
-		*branches, branches = append(*branches, b), &b.branches
-	}
+	return branches, moves
 }
 
 // leads reports whether some run that is equivalent to one with moves starts with m,
