@@ -23,6 +23,10 @@ const (
 	unlock
 	put // value, in the MPB of UE who
 	get
+	notify // UE who, with the id in value
+	take   // the lowest notification, once there is one
+	tryTake
+	pollTake
 	barrier
 	skip // the next operation, if the last thing seen was not 0
 	isend
@@ -45,7 +49,7 @@ type op struct {
 }
 
 func (o op) String() string {
-	return fmt.Sprintf("%s(%d,%d,%d)", strings.Fields("writeFlag readFlag waitFlag pollFlag add load pollCounter lock unlock put get barrier skip " +
+	return fmt.Sprintf("%s(%d,%d,%d)", strings.Fields("writeFlag readFlag waitFlag pollFlag add load pollCounter lock unlock put get notify take tryTake pollTake barrier skip " +
 		"isend irecv wait waitAll waitAny test pollTest cancel probe probeTag")[o.verb], o.who, o.value, o.tag)
 }
 
@@ -61,6 +65,8 @@ type exchange struct {
 type world struct {
 	next, flags, cells, locks []int
 	counters                  [2]int
+	notices                   [4][2]bool
+	taking                    [4]int // the id that a UE has seen and not reset, plus one
 	seen                      [][]int
 	requests                  []exchange // in the order of their opening
 }
@@ -70,6 +76,25 @@ func (w *world) clone() *world {
 	c.next, c.flags, c.cells, c.locks = slices.Clone(w.next), slices.Clone(w.flags), slices.Clone(w.cells), slices.Clone(w.locks)
 	c.requests, c.seen = slices.Clone(w.requests), slices.Clone(w.seen)
 	return &c
+}
+
+func (w *world) key() string {
+	key := make([]byte, 0, 128)
+	add := func(values ...int) {
+		for _, v := range values {
+			key = append(key, byte(v))
+		}
+		key = append(key, '|')
+	}
+	add(slices.Concat(w.next, w.flags, w.cells, w.locks, w.counters[:], w.taking[:])...)
+	for ue, seen := range w.seen {
+		add(seen...)
+		add(truth(w.notices[ue][0]), truth(w.notices[ue][1]))
+	}
+	for _, r := range w.requests {
+		add(int(r.verb), r.who, r.value, r.tag, r.owner, truth(r.done), truth(r.told))
+	}
+	return string(key)
 }
 
 func (w *world) see(ue int, values ...int) { w.seen[ue] = slices.Concat(w.seen[ue], values) }
@@ -82,7 +107,7 @@ func (p program) outcomes() (ends map[string]bool, stuck bool) {
 	visit = func(w *world) {
 		w.pairNamed()
 		slices.SortStableFunc(w.requests, func(a, b exchange) int { return a.owner - b.owner })
-		key := fmt.Sprint(*w)
+		key := w.key()
 		if visited[key] {
 			return
 		}
@@ -205,6 +230,17 @@ func (p program) do(before *world, ue int) []*world {
 		w.cells[o.who] = o.value
 	case get:
 		w.see(ue, w.cells[o.who])
+	case notify:
+		w.notices[o.who][o.value] = true
+	case take, tryTake, pollTake: // the look and the reset are two steps
+		if w.taking[ue] > 0 {
+			w.notices[ue][w.taking[ue]-1], w.taking[ue] = false, 0
+			break
+		}
+		id := slices.Index(w.notices[ue][:], true)
+		w.see(ue, id)
+		w.taking[ue], possible = id+1, id >= 0 || o.verb == tryTake
+		w.next[ue] -= truth(id >= 0)
 	case barrier: // a program has one at most
 		for other := range p {
 			possible = possible && w.next[other] >= slices.Index(p[other], o)

@@ -8,8 +8,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/gorcce/gorcce/chip"
+	"github.com/gorcce/gorcce/gaspi"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 	"github.com/gorcce/gorcce/internal/job"
@@ -29,6 +31,9 @@ func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
 		p := generate(rand.New(rand.NewPCG(seed, 0)))
 		want, stuck := p.outcomes()
 		got, classes, s := p.search(t)
+		if s.Unseen && !stuck {
+			t.Errorf("-seed %d: %v\nthe search says that it cannot see why a loop has ended", seed, p)
+		}
 		schedules, failing = schedules+s.Schedules, failing+truth(stuck)
 		switch {
 		case stuck != s.Fails || stuck != errors.Is(s.Err, rcce.ErrDeadlock) || !stuck && s.Err != nil:
@@ -72,7 +77,9 @@ func generate(r *rand.Rand) program {
 				{{{verb: lock, who: who}, access(), {verb: unlock, who: who}}, {{verb: lock}, access(), {verb: unlock}}},
 				{{{verb: writeFlag, who: b, value: 1}}, {{verb: []verb{waitFlag, pollFlag}[who]}}},
 				{{{verb: add, who: who}}, {{verb: pollCounter, who: who, value: 1}}},
-			}[r.IntN(5)]
+				{{{verb: notify, who: b, value: who}}, {{verb: []verb{take, tryTake, pollTake}[r.IntN(3)]}}},
+				{{{verb: notify, who: b, value: who}}, {{verb: notify, who: b, value: 1 - who}, {verb: take}}},
+			}[r.IntN(7)]
 			if !slices.Contains(p[b], ops[1][0]) { // one loop, entered again at once, counts as the same
 				p[a], p[b] = append(p[a], ops[0]...), append(p[b], ops[1]...)
 			}
@@ -112,42 +119,80 @@ func (p program) addMessage(r *rand.Rand, from, to, value int, tagged bool) {
 // search returns what the UEs have seen in each run, and the classes of the runs that count.
 func (p program) search(t *testing.T) (outcomes map[string]bool, classes []string, s job.Searched) {
 	outcomes, seen := map[string]bool{}, make([][]int, len(p))
-	loops := 0
+	var last *search.History
+	var outcome string
+	var counted []string
 	j := job.Job{Spec: spec.Spec{UEs: len(p)}, Program: job.Func(func(core *chip.Core) error {
 		m := machine{UE: (*rcce.UE)(unit.New(core))}
+		if slices.ContainsFunc(slices.Concat(p...), func(o op) bool { return o.verb == notify }) {
+			m.join()
+		}
 		err := m.run(p[core.Rank()])
 		seen[core.Rank()] = m.seen
 		return err
 	})}
-	j.Tools = append(j.Tools, func(s *spec.Spec) (event.Consumer, job.Conclusion) {
+	j.Tools = append(j.Tools, func(*spec.Spec) (event.Consumer, job.Conclusion) {
 		return nil, func(c *chip.Chip, r *job.Result) {
-			if len(s.Schedule.Loops) > loops { // the search has begun again
-				classes, loops = nil, len(s.Schedule.Loops)
-			}
-			if r.Err == nil {
-				outcomes[fmt.Sprint(seen)], classes = true, append(classes, search.Read(c.Board().Guide().Trail(), len(p)).Class())
+			if last = search.Read(c.Board().Guide().Trail(), len(p)); r.Err == nil {
+				outcome = fmt.Sprint(seen)
 			}
 		}
 	})
-	s = j.Exhaust(t.Context(), job.Budget{}, 1, func(int) {})
+	// Runs aside do not count, nor those from before the search began again.
+	count := func(schedules int) {
+		if schedules > len(classes) {
+			classes, counted = append(classes, last.Class()), append(counted, outcome)
+		}
+		classes, counted = classes[:schedules], counted[:schedules]
+	}
+	s = j.Exhaust(t.Context(), job.Budget{}, 1, count)
+	count(s.Schedules)
+	for _, outcome := range counted {
+		outcomes[outcome] = true
+	}
 	return outcomes, classes, s
 }
 
 // machine runs a UE's operations on the library.
 type machine struct {
 	*rcce.UE
-	flag  *rcce.Flag
-	block *rcce.Block
-	open  []*rcce.Request
-	data  map[*rcce.Request][]int
-	seen  []int
-	next  int
-	err   error
+	flag    *rcce.Flag
+	block   *rcce.Block
+	queue   gaspi.Queue
+	segment gaspi.Segment
+	open    []*rcce.Request
+	data    map[*rcce.Request][]int
+	seen    []int
+	next    int
+	err     error
 }
 
 func (m *machine) ok(err error) bool {
 	m.err = errors.Join(m.err, err)
 	return m.err == nil
+}
+
+func (m *machine) join() {
+	p, err := gaspi.InitConfig(m.UE, gaspi.Config{Notifications: 2})
+	if m.ok(err) {
+		m.queue = p.Queue(0)
+		m.segment, err = p.CreateSegment(0, 8, p.World(), gaspi.Block)
+		m.ok(err)
+	}
+}
+
+// take returns the id of a notification, or -1.
+func (m *machine) take(how verb) (int, error) {
+	timeout := map[verb]time.Duration{take: gaspi.Block}[how]
+	for {
+		id, _, err := m.segment.Take(0, 2, timeout)
+		if !errors.Is(err, gaspi.ErrTimeout) {
+			return id, err
+		}
+		if how == tryTake {
+			return -1, nil
+		}
+	}
 }
 
 func (m *machine) run(ops []op) (err error) {
@@ -183,6 +228,12 @@ func (m *machine) access(o op) (err error) {
 		return m.Unlock(o.who)
 	case put:
 		return rcce.Put(m.UE, m.block, 0, line, o.who)
+	case notify:
+		return m.queue.Notify(o.who, m.segment.Notification(o.value, 1))
+	case take, tryTake, pollTake:
+		id, err := m.take(o.verb)
+		m.seen = append(m.seen, id)
+		return err
 	case barrier:
 		return m.World().Barrier()
 	case skip:

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gorcce/gorcce/rcce"
 )
 
 func main() {
-	rcce.Main(map[string]func(*rcce.UE) error{"fanin": fanIn, "rare": rare, "endless": endless}[os.Args[1]])
+	rcce.Main(map[string]func(*rcce.UE) error{"fanin": fanIn, "rare": rare, "ring": ring, "count": count, "relay": relay}[os.Args[1]])
 }
 
 func gather(ue *rcce.UE) (order []int, err error) {
@@ -44,9 +45,50 @@ func rare(ue *rcce.UE) error {
 	return err
 }
 
-func endless(ue *rcce.UE) (err error) {
-	for found := ue.Rank() > 0; !found && err == nil; {
-		found, err = ue.Probe(1)
+func ring(ue *rcce.UE) error {
+	return rcce.SendRecv(ue, []int{0}, (ue.Rank()+1)%ue.Size(), []int{0}, (ue.Rank()+ue.Size()-1)%ue.Size())
+}
+
+// count has each UE add 1 to shared memory, under a lock of the chip's, a spin lock or none.
+func count(ue *rcce.UE) error {
+	shared, err := rcce.Shmalloc[int32](ue, 2)
+	if err != nil {
+		return err
+	}
+	add := func() {
+		seen := shared[0]
+		shared[0] = seen + 1
+	}
+	switch os.Args[2] {
+	case "lock":
+		err = ue.Lock(0)
+		add()
+		err = errors.Join(err, ue.Unlock(0))
+	case "spin":
+		for !atomic.CompareAndSwapInt32(&shared[1], 0, 1) {
+		}
+		add()
+		atomic.StoreInt32(&shared[1], 0)
+	default:
+		add()
+	}
+	if err = errors.Join(err, ue.World().Barrier()); err == nil && int(shared[0]) != ue.Size() {
+		return errors.New("an update is lost")
 	}
 	return err
+}
+
+// relay passes a turn along through shared memory, as far as the UE in the second argument.
+func relay(ue *rcce.UE) error {
+	turn, err := rcce.Shmalloc[int32](ue, 1)
+	if err != nil {
+		return err
+	}
+	me := int32(ue.Rank())
+	for atomic.LoadInt32(&turn[0]) != me {
+	}
+	if fmt.Sprint(me) < os.Args[2] {
+		atomic.StoreInt32(&turn[0], me+1)
+	}
+	return nil
 }
