@@ -100,6 +100,7 @@ func (c *Core) ReadOffChip(dst []byte, w *Window, offset int64, q Queue) {
 // a copy between two windows. Its event has Value 1, so that the report does not
 // count it as traffic.
 func (c *Core) NoteOffChip(kind event.Kind, w *Window, offset, size int64, q Queue) {
+	c.stepOffChip(accessKind(kind == event.OffChipWrite), w, offset, int(size))
 	c.emitAccess(kind, w, offset, size, q, 1)
 }
 
@@ -120,9 +121,30 @@ func (c *Core) chargeOffChip(w *Window, private []byte, part cpu.Copy) {
 // it, and returns the old value. A UE that sees the new value also sees this
 // UE's earlier writes. change may be called more than once.
 func (c *Core) UpdateWord(w *Window, offset int64, q Queue, change func(old uint64) uint64) uint64 {
+	if c.guided != nil {
+		c.stepWord(choice.Write, w, offset, change)
+	}
+	return c.updateWord(w, offset, q, change)
+}
+
+// AddWord is UpdateWord for a sum whose terms may come in any order, since the
+// program is not told the old value.
+func (c *Core) AddWord(w *Window, offset int64, q Queue, term uint64) uint64 {
+	add := func(old uint64) uint64 { return old + term }
+	if c.guided != nil {
+		c.stepWord(choice.Add, w, offset, add)
+	}
+	return c.updateWord(w, offset, q, add)
+}
+
+// RingWord adds 1 to a word that only passes on what other words have said.
+func (c *Core) RingWord(w *Window, offset int64) {
+	c.updateWord(w, offset, 0, func(old uint64) uint64 { return old + 1 })
+}
+
+func (c *Core) updateWord(w *Window, offset int64, q Queue, change func(old uint64) uint64) uint64 {
 	word := w.word(offset)
 	if c.sim {
-		c.stepWord(w, offset, change)
 		c.chargeWord(w)
 	}
 	if c.log != nil {
@@ -141,7 +163,9 @@ func (c *Core) UpdateWord(w *Window, offset int64, q Queue, change func(old uint
 // host it fetches the word's cache line once instead of twice.
 func (c *Core) SwapWord(w *Window, offset int64, q Queue, value uint64) uint64 {
 	if c.sim {
-		c.stepWord(w, offset, func(uint64) uint64 { return value })
+		if c.guided != nil {
+			c.stepWord(choice.Write, w, offset, func(uint64) uint64 { return value })
+		}
 		c.chargeWord(w)
 	}
 	if c.log != nil {
@@ -180,12 +204,17 @@ func (c *Core) FirstSetWord(w *Window, offset int64, count int) (int, uint64) {
 // PeekWord returns a word. Like FlagByte.Peek it is free; call SawWord before acting on it.
 func (c *Core) PeekWord(w *Window, offset int64) uint64 { return w.word(offset).Load() }
 
+// PollWord is PeekWord for a program that may be polling.
+func (c *Core) PollWord(w *Window, offset int64) uint64 {
+	c.Yield()
+	c.Poll()
+	c.StepLook(w, offset, 8)
+	return c.PeekWord(w, offset)
+}
+
 // SawWord accounts for the look that found value, by PeekWord or UpdateWord. It
 // orders the UE after whoever has updated the word.
 func (c *Core) SawWord(w *Window, offset int64, value uint64) {
-	if c.guided != nil && w.Library {
-		c.note(choice.Take, w.span(offset, 8))
-	}
 	if c.sim {
 		c.unit.AdvanceTo(c.chip.registers[w.Owner].stored)
 	}

@@ -73,6 +73,9 @@ func (w *work) differs(r reading) bool {
 
 // wakeSpinners comes after each store of this UE's, and before its clock moves on.
 func (c *Core) wakeSpinners() {
+	if c.guided != nil {
+		c.amendUpdate()
+	}
 	s := &c.chip.spinners
 	for rank := 0; *s.asleep > 0 && rank < len(s.posts); rank++ {
 		if post := &s.posts[rank]; post.count > 0 && slices.ContainsFunc(post.readings[:post.count], c.work.differs) {
@@ -90,6 +93,10 @@ func (c *Core) Spin() error {
 	w := c.work
 	looks := w.looks
 	w.looks = w.looks[:0]
+	if c.guided != nil { // there every polling loop is a wait
+		c.guided.spins = len(looks) > 0
+		return c.stopped()
+	}
 	changed := func() bool { return slices.ContainsFunc(looks, func(l look) bool { return w.differs(l.reading) }) }
 	tooLong := func(l look) bool { return l.size > lookSize }
 	if c.closed || len(looks) == 0 || len(looks) > maxLooks || slices.ContainsFunc(looks, tooLong) || changed() {

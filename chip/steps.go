@@ -5,11 +5,12 @@ import (
 	"math/bits"
 
 	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
 
-// This file says what each access to the chip is in a guided run. The program's are
+// This file says what each access to an MPB, a lock or a voltage domain is in a guided run. The program's are
 // steps. The library's own are not, but its signals order the steps around them.
 
 // step takes a step that is always possible. If the run has ended, the access does no harm.
@@ -87,36 +88,42 @@ func (c *Core) stepUnlock(owner int) {
 	})
 }
 
-func (w *Window) span(offset, size int64) choice.Span {
-	return choice.OffChip(w.Extent.Offset+offset, size)
-}
-
-func (c *Core) stepOffChip(kind choice.Kind, w *Window, offset int64, size int) {
-	if c.guided != nil && !w.Library {
-		c.step(kind, w.span(offset, int64(size)), nil)
-	}
-}
-
-func (c *Core) stepWord(w *Window, offset int64, change func(old uint64) uint64) {
-	if c.guided == nil {
-		return
-	}
-	if w.Library {
-		c.note(choice.Give, w.span(offset, 8))
-		return
-	}
-	c.step(choice.Write, w.span(offset, 8), func(s *choice.Step) {
-		old := c.PeekWord(w, offset)
-		s.Old, s.Valued, s.Changes, s.Sets = int64(old), true, change(old) != old, change(old) != 0
-	})
-}
-
-// PollWord reads a word for a program that may be polling it. Call SawWord before acting on it.
-func (c *Core) PollWord(w *Window, offset int64) uint64 {
-	c.Yield()
-	c.Poll()
+// StepPower comes before the program reads or changes its domain's operating point.
+func (c *Core) StepPower(changes bool) {
 	if c.guided != nil {
-		c.step(choice.Read, w.span(offset, 8), func(s *choice.Step) { s.Old, s.Valued = int64(c.PeekWord(w, offset)), true })
+		c.step(accessKind(changes), choice.Domain(c.Domain()), nil)
 	}
-	return c.PeekWord(w, offset)
+}
+
+func accessKind(writes bool) choice.Kind {
+	if writes {
+		return choice.Write
+	}
+	return choice.Read
+}
+
+// stepTouch comes before a load or a store of an instrumented program.
+func (c *Core) stepTouch(at *cpu.Line, l *loan, offset, size int, how cpu.Access) {
+	span := choice.OffChip(l.base+int64(offset), int64(size))
+	if l.space == event.InMPB {
+		span = choice.Bits(l.owner, 8*(offset%c.stride), 8*size)
+	}
+	// An atomic update that changes nothing is a look, as at a lock that is taken.
+	updates := how&cpu.Locked != 0 && how&cpu.Reads != 0 && how&cpu.Writes != 0
+	c.site = c.siteOf(at)
+	c.step(accessKind(how&cpu.Writes != 0), span, func(s *choice.Step) { s.Changes = s.Changes && !updates })
+	if g := c.guided; updates {
+		g.updated = l.bytes[offset:][:size]
+		g.before = append(g.before[:0], g.updated...)
+	}
+	c.guided.stepped = false // the load was no part of a call
+}
+
+// amendUpdate comes after such an update, and before anything else that the UE does.
+func (c *Core) amendUpdate() {
+	g := c.guided
+	if g.updated != nil && !bytes.Equal(g.updated, g.before) && !c.unit.Stopped() {
+		g.Amend(c.unit.Notify)
+	}
+	g.updated = nil
 }

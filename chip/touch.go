@@ -102,6 +102,9 @@ func (c *Core) Touch(at *cpu.Line, host uintptr, size int, how cpu.Access) error
 	// Taking turns at every access would be slow, so a UE that makes many may get
 	// ahead of the others, by a small part of the time that they have taken.
 	c.unit.Sync(min(w.streak/64, slack))
+	if c.guided != nil {
+		c.stepTouch(at, &l, offset, size, how)
+	}
 	if l.space == event.InMPB {
 		c.touchStamps(offset, size, how)
 	}

@@ -57,7 +57,8 @@ func TestGASPI(t *testing.T) {
 			g := got(p.NewGroup(0, 1, 2, 3))
 			must(errors.Join(g.Commit(gaspi.Block), g.Barrier(gaspi.Block), g.Free()))
 		})},
-		{"one test of a barrier", 2, 2, onSegment(func(p *gaspi.Process, _ gaspi.Segment) {
+		// It comes before the signal, after it, or after that of the next barrier too.
+		{"one test of a barrier", 2, 3, onSegment(func(p *gaspi.Process, _ gaspi.Segment) {
 			if p.Rank() > 0 || p.World().Barrier(0) != nil {
 				must(p.World().Barrier(gaspi.Block))
 			}

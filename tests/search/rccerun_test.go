@@ -85,7 +85,7 @@ func TestWaitLists(t *testing.T) {
 func TestLoadsAndStores(t *testing.T) {
 	each(t, inBothModes(testkit.InstrumentGo(t, "./testdata/ue"), testkit.CompileC(t, "-instrument", "-O1", "testdata/ue.c")), func(t *testing.T, p program) {
 		const flags = "-instrument -exhaustive"
-		lost := p.run(t, 2, flags, "count none").Expect(t, map[byte]int{'G': 1, 'C': 7}[p.name[0]], "'s load (", "'s store (")
+		lost := p.run(t, 2, flags, "count none").Expect(t, map[byte]int{'G': 1, 'C': 7}[p.name[0]], "'s store (")
 		replay(t, lost, "")
 		ends(t, p.run(t, 3, flags+" -check", "count lock"), 0, " 6 schedules")
 		ends(t, p.run(t, 2, flags, "count spin"), 0, " 2 schedules")

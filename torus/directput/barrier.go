@@ -28,19 +28,17 @@ func (u *Unit) EnterBarrier() error {
 	u.inBarrier = true
 	u.barriers++
 	arrivals := u.place(0, arrivalsAt)
-	arrived := u.core.UpdateWord(&arrivals, 0, 0, plusOne) + 1
+	arrived := u.core.AddWord(&arrivals, 0, 0, 1) + 1
 	if arrived < u.barriers*uint64(u.grid.Size()) {
 		return nil
 	}
 	u.core.SawWord(&arrivals, 0, arrived)
 	for node := range u.grid.Size() {
 		released := u.place(node, releasedAt)
-		u.core.UpdateWord(&released, 0, 0, plusOne)
+		u.core.RingWord(&released, 0)
 	}
 	return nil
 }
-
-func plusOne(old uint64) uint64 { return old + 1 }
 
 // PollBarrier waits up to timeout, on the run's clock, and reports whether all
 // nodes have entered the barrier. If so, this node has left it, and sees what each
@@ -58,7 +56,7 @@ func (u *Unit) PollBarrier(timeout time.Duration) (bool, error) {
 	}
 	now := u.core.Now()
 	span := min(timing.Time(timeout), (timing.Never-now)/timing.Nanosecond) * timing.Nanosecond
-	err := u.leaveBarrier(max(now+span, 1)) // a deadline of 0 would mean none
+	err := u.leaveBarrier(max(now+span, 1), timeout == 0) // a deadline of 0 would mean none
 	if errors.Is(err, fault.Timeout) {
 		u.core.Yield()
 		return false, nil
@@ -75,15 +73,22 @@ func (u *Unit) Barrier() error {
 	if err := u.EnterBarrier(); err != nil {
 		return err
 	}
-	return u.leaveBarrier(0)
+	return u.leaveBarrier(0, false)
 }
 
-func (u *Unit) leaveBarrier(deadline timing.Time) error {
-	released := u.place(u.grid.Rank(), releasedAt)
+func (u *Unit) leaveBarrier(deadline timing.Time, looks bool) error {
+	arrivals, released := u.place(0, arrivalsAt), u.place(u.grid.Rank(), releasedAt)
+	over := func() bool { return u.core.PeekWord(&released, 0) == u.barriers }
 	wait := chip.Wait{For: event.Goal{Kind: event.ToEnterBarrier, Place: int32(u.barriers)}, Deadline: deadline}
-	if err := u.await(&wait, func() bool { return u.core.PeekWord(&released, 0) == u.barriers }); err != nil {
+	if u.beforeWait(&wait); looks && u.core.Guided() {
+		if u.core.StepLook(&arrivals, 0, 8); !over() {
+			return fault.Timeout
+		}
+	}
+	if err := u.core.Await(&wait, over); err != nil {
 		return err
 	}
+	u.core.Follow(&arrivals, 0, u.barriers*uint64(u.grid.Size()))
 	u.core.SawWord(&released, 0, u.barriers)
 	u.inBarrier = false
 	return nil

@@ -64,8 +64,7 @@ func (c *Counter) Load() (int, error) {
 	}
 	defer c.unit.core.Leave()
 	c.unit.retire()
-	c.unit.core.Yield() // the program may be polling
-	c.unit.core.Poll()
+	c.unit.core.PollWord(&c.at, 0)
 	return c.see(), nil
 }
 
@@ -77,7 +76,11 @@ func (c *Counter) Wait() error {
 	core := c.unit.core
 	defer core.Leave()
 	wait := chip.Wait{For: event.Goal{Kind: event.ToCount, Place: int32(c.slot)}}
-	if err := c.unit.await(&wait, func() bool { return c.peek() <= 0 }); err != nil {
+	c.unit.beforeWait(&wait)
+	if err := core.StepCountdown(&wait, &c.at, 0); err != nil {
+		return err
+	}
+	if err := core.Await(&wait, func() bool { return c.peek() <= 0 }); err != nil {
 		return err
 	}
 	if left := c.see(); left < 0 {

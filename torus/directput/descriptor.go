@@ -89,5 +89,5 @@ func (u *Unit) land(p *put, from, size int) {
 	}
 	// Data first: the receiver may read the moment that it sees the counter fall.
 	u.core.WriteOffChip(p.target, p.at+int64(from), p.payload()[from:][:size], p.queue)
-	u.core.UpdateWord(&p.counter, 0, p.queue, func(old uint64) uint64 { return old - uint64(size) })
+	u.core.AddWord(&p.counter, 0, p.queue, -uint64(size))
 }

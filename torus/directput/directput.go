@@ -145,10 +145,9 @@ func (u *Unit) place(node, offset int) chip.Window {
 	return u.shared.Part(u.grid.WorldRank(node), int64(node*partSize+offset), field)
 }
 
-// await waits for something that any node might do, so any node's death ends it.
-func (u *Unit) await(w *chip.Wait, done func() bool) error {
+// beforeWait prepares a wait for something that any node might do, so any node's death ends it.
+func (u *Unit) beforeWait(w *chip.Wait) {
 	u.retire()
 	w.Peer, w.Members, w.Everyone = chip.Anyone, u.members, u.members == nil
 	u.core.Sync()
-	return u.core.Await(w, done)
 }

@@ -136,11 +136,37 @@ func (c *Call) await(w *chip.Wait, done func() bool) error {
 	if c.timeout <= 0 {
 		return c.test(w, done)
 	}
+	return c.inTime(w, func() error { return c.core.Await(w, done) })
+}
+
+// awaitWords is await for the library's own signals, which lie in count words.
+func (c *Call) awaitWords(w *chip.Wait, in *chip.Window, at int64, count int, done func() bool) error {
+	if c.timeout <= 0 {
+		c.core.StepLook(in, at, int64(count)*wordSize)
+	}
+	return c.await(w, done)
+}
+
+// awaitSet is await for one of count words not to be 0.
+func (c *Call) awaitSet(w *chip.Wait, in *chip.Window, at int64, count int, done func() bool) (err error) {
+	if c.timeout <= 0 {
+		err = c.core.StepFirstSet(nil, in, at, count)
+	} else if c.core.Guided() {
+		err = c.inTime(w, func() error { return c.core.StepFirstSet(w, in, at, count) })
+	}
+	if err != nil {
+		return err
+	}
+	return c.await(w, done)
+}
+
+// inTime gives a wait the call's deadline.
+func (c *Call) inTime(w *chip.Wait, wait func() error) error {
 	if c.timeout <= longest && c.deadline == 0 {
 		c.deadline = c.core.Now() + timing.Time(c.timeout)*timing.Nanosecond
 	}
 	w.Deadline = c.deadline
-	err := c.core.Await(w, done)
+	err := wait()
 	switch {
 	case err == nil:
 		return nil

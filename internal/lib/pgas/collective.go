@@ -74,9 +74,10 @@ func (c *Call) hear(g *group, member int, kind event.WaitKind) error {
 	desk, at := g.desk(g.me), signalsAt+int64(member)*wordSize
 	wait := chip.Wait{Peer: g.members[member], For: event.Goal{Kind: kind}, Members: g.members}
 	for {
-		err := c.await(&wait, func() bool { return c.core.PeekWord(&desk, at) > g.heard[member] })
+		err := c.awaitWords(&wait, &desk, at, 1, func() bool { return c.core.PeekWord(&desk, at) > g.heard[member] })
 		if err == nil {
 			g.heard[member]++
+			c.core.Follow(&desk, at, g.heard[member])
 			c.core.SawWord(&desk, at, g.heard[member])
 			return nil
 		}

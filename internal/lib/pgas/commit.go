@@ -150,7 +150,7 @@ func (c *Call) follow(g *group) error {
 	wait := chip.Wait{Peer: g.members[0], For: event.Goal{Kind: event.ToCommit}, Members: g.members}
 	for {
 		if g.hall == nil {
-			if err := c.await(&wait, func() bool { return c.claimOffer(g, &home) }); err != nil {
+			if err := c.awaitWords(&wait, &home, offersAt, maxIDs*offerSize/wordSize, func() bool { return c.claimOffer(g, &home) }); err != nil {
 				return err
 			}
 			hall, err := c.core.OpenWindow(chip.Anyone, region.Extent{Offset: g.address.Load(), Size: c.hallSize(g)}, false)
@@ -158,14 +158,16 @@ func (c *Call) follow(g *group) error {
 				g.address.Store(0)
 				return noWindow{err}
 			}
+			c.core.Follow(&home, g.offer, uint64(hall.Extent.Offset))
 			c.core.SawWord(&home, g.offer, uint64(hall.Extent.Offset))
 			c.moveIn(g, hall)
 			c.signal(g, 0)
 		}
-		if err := c.await(&wait, func() bool { return int64(c.core.PeekWord(&home, g.offer)) != g.hall.Extent.Offset }); err != nil {
+		if err := c.awaitWords(&wait, &home, g.offer, 1, func() bool { return int64(c.core.PeekWord(&home, g.offer)) != g.hall.Extent.Offset }); err != nil {
 			return err
 		}
 		if lead := g.desk(0); verdict(c.core.PeekWord(&lead, verdictAt)) == agreed {
+			c.core.Follow(&lead, verdictAt, uint64(agreed))
 			c.core.SawWord(&lead, verdictAt, uint64(agreed))
 			return nil
 		}

@@ -204,7 +204,7 @@ func (c *Call) DeleteGroup(id int) error {
 	switch {
 	case g.committed || c.decide(g, calledOff) == agreed:
 		lead := g.desk(0)
-		last = c.core.UpdateWord(&lead, leftAt, 0, func(n uint64) uint64 { return n + 1 }) == uint64(len(g.members)-1)
+		last = c.core.AddWord(&lead, leftAt, 0, 1) == uint64(len(g.members)-1)
 	case g.me == 0:
 		last = true
 		c.withdraw(g)

@@ -100,9 +100,10 @@ func (c *Call) deliver(r *route, wait *chip.Wait, local *chip.Window, m parcel) 
 
 func (c *Call) awaitTaken(r *route, wait *chip.Wait) error {
 	home, at := c.home(c.rank), c.takenAt(wait.Peer)
-	if err := c.await(wait, func() bool { return c.core.PeekWord(&home, at) == r.sent }); err != nil {
+	if err := c.awaitWords(wait, &home, at, 1, func() bool { return c.core.PeekWord(&home, at) == r.sent }); err != nil {
 		return err
 	}
+	c.core.Follow(&home, at, r.sent)
 	c.core.SawWord(&home, at, r.sent)
 	r.open = parcel{}
 	return nil
@@ -118,7 +119,7 @@ func (c *Call) Receive(to Address, room int) (sender, size int, err error) {
 	home := c.home(c.rank)
 	wait := chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToSendPassive}}
 	for size == 0 { // another thread may claim it first
-		if err := c.await(&wait, func() bool { sender = c.nextSender(&home); return sender != chip.Anyone }); err != nil {
+		if err := c.awaitSet(&wait, &home, postedAt, c.size, func() bool { sender = c.nextSender(&home); return sender != chip.Anyone }); err != nil {
 			return 0, 0, err
 		}
 		size = int(c.core.UpdateWord(&home, postedAt+int64(sender)*wordSize, 0, func(size uint64) uint64 {
@@ -132,7 +133,9 @@ func (c *Call) Receive(to Address, room int) (sender, size int, err error) {
 		return 0, 0, c.Errorf(ErrTransferSize, "UE %d sends %d bytes, and there is room for %d", sender, size, room)
 	}
 	c.core.SawWord(&home, postedAt+int64(sender)*wordSize, uint64(size))
-	c.post.turn.Store(int64(sender + 1))
+	if !c.core.Guided() { // there the schedule gives each sender its turn
+		c.post.turn.Store(int64(sender + 1))
+	}
 	there := c.home(sender)
 	c.core.ReadOffChip(local.Bytes[to.Offset:][:size], &there, c.outboxAt(c.rank), 0)
 	c.core.NoteOffChip(event.OffChipWrite, local, int64(to.Offset), int64(size), 0)

@@ -159,7 +159,7 @@ func (p *Process) home(rank int) chip.Window {
 // ring makes a UE's waiting threads look at their conditions again.
 func (c *Call) ring(rank int) {
 	home := c.home(rank)
-	c.core.SwapWord(&home, bellAt, 0, 1)
+	c.core.RingWord(&home, bellAt)
 }
 
 // Rank returns the UE's rank.

@@ -62,7 +62,8 @@ func (c *Call) Promise(id int) error {
 	key := g.key()
 	for _, rank := range g.members {
 		wait := chip.Wait{Peer: rank, For: event.Goal{Kind: event.ToCommit}}
-		if err := c.await(&wait, func() bool { return rank == c.rank || c.hasMade(rank, key) }); err != nil {
+		there := c.home(rank)
+		if err := c.awaitWords(&wait, &there, declaredAt, maxIDs, func() bool { return rank == c.rank || c.hasMade(rank, key) }); err != nil {
 			if errors.Is(err, fault.PeerDied) {
 				c.markDead(g.members)
 			}
@@ -86,6 +87,7 @@ func (c *Call) hasMade(rank int, key uint64) bool {
 	there := c.home(rank)
 	for at := int64(declaredAt); at < bellAt && !c.dead(rank); at += wordSize {
 		if c.core.PeekWord(&there, at) == key {
+			c.core.Follow(&there, at, key)
 			c.core.SawWord(&there, at, key)
 			return true
 		}
@@ -95,6 +97,7 @@ func (c *Call) hasMade(rank int, key uint64) bool {
 	if theirs <= c.promises.with[rank].Load() {
 		return false
 	}
+	c.core.Follow(&home, c.promisedAt(rank), theirs)
 	c.core.SawWord(&home, c.promisedAt(rank), theirs)
 	return true
 }

@@ -1,6 +1,8 @@
 package pgas
 
 import (
+	"slices"
+
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
@@ -103,10 +105,18 @@ func (c *Call) move(way Direction, t *Transfer, e ends, q chip.Queue) {
 		return
 	}
 	local := e.local.Bytes[here : here+size]
-	if way == Write {
-		c.core.NoteOffChip(event.OffChipRead, e.local, here, size, q)
+	switch {
+	case way == Write:
+		if c.core.NoteOffChip(event.OffChipRead, e.local, here, size, q); c.core.Guided() {
+			local = slices.Clone(local) // others may take steps between the two ends
+		}
 		c.core.WriteOffChip(e.remote, there, local, q)
-	} else {
+	case c.core.Guided():
+		carried := make([]byte, size)
+		c.core.ReadOffChip(carried, e.remote, there, q)
+		c.core.NoteOffChip(event.OffChipWrite, e.local, here, size, q)
+		copy(local, carried)
+	default:
 		c.core.ReadOffChip(local, e.remote, there, q)
 		c.core.NoteOffChip(event.OffChipWrite, e.local, here, size, q)
 	}

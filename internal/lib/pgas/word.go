@@ -49,7 +49,7 @@ func (c *Call) WaitSome(segment, first, count int) (int, error) {
 	var index int
 	var value uint64
 	at := c.notificationAt(first)
-	if err := c.await(&wait, func() bool {
+	if err := c.awaitSet(&wait, &s.annex, at, count, func() bool {
 		index, value = c.core.FirstSetWord(&s.annex, at, count)
 		return value != 0
 	}); err != nil {

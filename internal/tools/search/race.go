@@ -92,7 +92,7 @@ func (h *History) outcomes(e, s *step) (moves []move) {
 	if m.Size = m.Place().Size; s == e && !s.Kind.Picks() || !m.conflicts(&e.move) || s.Again && !h.stale(e, s) {
 		return nil
 	}
-	if s.Loop != 0 && s.Looks() && s.Kind != choice.Lock && s.Kind != choice.Unlock && h.waits {
+	if h.waits && s.Loop != 0 && (s.Kind == choice.Read || s.Kind == choice.Write || s.Kind == choice.Lowest) {
 		m.doubt = h.name(e, s)
 	}
 	offer := func(pick int) {
