@@ -18,12 +18,9 @@ func (r *rewriter) forStatement(s *ast.ForStmt) {
 	defer func() { r.loop = outer }()
 	r.loop = r.survey(s, s.Init, s.Cond)
 	r.anyStatement(s.Init)
-	// The charge is at the top of the body even if a probe could carry it, because that
-	// is where a loop lets other UEs run.
 	again := r.count(func() { r.operands(s.Cond); r.anyStatement(s.Post) })
-	again.carrier = nil
 	again.mix[cpu.Branch]++
-	r.insert(s.Body.Lbrace+1, r.statementCharge(s.Pos(), again))
+	r.insert(s.Body.Lbrace+1, r.turnCharge(s.Pos(), again))
 	r.statements(s.Body.List)
 	if r.idles(s) {
 		r.insert(s.Body.Rbrace, "; "+ue+".Idle()")
@@ -73,7 +70,10 @@ func (r *rewriter) rangeStatement(s *ast.RangeStmt) {
 		r.operands(s.X)
 	}
 	r.loop = r.survey(s, nil, nil)
-	r.insert(s.Body.Lbrace+1, r.statementCharge(s.Pos(), again)+start)
+	if start == "" {
+		start = r.turnCharge(s.Pos(), again)
+	}
+	r.insert(s.Body.Lbrace+1, start)
 	r.statements(s.Body.List)
 }
 
@@ -87,7 +87,7 @@ func named(e ast.Expr) bool {
 	return e != nil && (!is || name.Name != "_")
 }
 
-// rangeOverSlice returns the statement that loads each element, if the loop does.
+// rangeOverSlice returns the statement that starts each turn, if that loads an element.
 func (r *rewriter) rangeOverSlice(s *ast.RangeStmt) string {
 	if !named(s.Value) {
 		r.operands(s.X)
@@ -95,7 +95,8 @@ func (r *rewriter) rangeOverSlice(s *ast.RangeStmt) string {
 	}
 	cursor := r.function.variable("Cursor")
 	site, number := r.newSite(s.Pos())
-	site.mix[cpu.Load], site.variable = 1, r.variable(s.X)
+	site.mix, site.variable = turn, r.variable(s.X)
+	site.mix[cpu.Load]++
 	r.wrap(s.X, fmt.Sprintf("%s.Range(%s, %d, &%s, ", probe, ue, number, cursor), func() { r.operands(s.X) }, ")")
 	return fmt.Sprintf("%s.Next(%d, &%s); ", ue, number, cursor)
 }
@@ -118,7 +119,7 @@ func (r *rewriter) rangeOverMap(s *ast.RangeStmt, again *step) bool {
 	r.wrap(s.X, fmt.Sprintf("%s.Entries(%s, ", probe, ue), func() { r.operands(s.X) }, ")")
 	r.loop = r.survey(s, nil, nil)
 	r.insert(s.Body.Lbrace+1, fmt.Sprintf("if !%s.Fetch() { continue }; %s%s, %s %v %[1]s.Key, %[1]s.Value; {",
-		entry, r.statementCharge(s.Pos(), again), r.text(s.Key), value, s.Tok))
+		entry, r.turnCharge(s.Pos(), again), r.text(s.Key), value, s.Tok))
 	r.statements(s.Body.List)
 	r.insert(s.Body.Rbrace, "}")
 	return true

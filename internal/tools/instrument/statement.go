@@ -69,6 +69,16 @@ func (r *rewriter) statementCharge(pos token.Pos, s *step) string {
 	return ""
 }
 
+// turnCharge is statementCharge where the UE may let the others run. Every loop and recursion has one.
+func (r *rewriter) turnCharge(pos token.Pos, s *step) string {
+	if s.calls && !r.library {
+		return r.statementCharge(pos, s) + r.turnCharge(pos, new(step))
+	}
+	site, number := r.newSite(pos)
+	site.mix = s.mix
+	return fmt.Sprintf("if %s.Turn(%d) { %[1]s.Settle() }; ", ue, number)
+}
+
 // functionBody rewrites a function. A short one costs no call, as it would be inlined.
 func (r *rewriter) functionBody(body *ast.BlockStmt, around *loop) {
 	var entry step
@@ -91,7 +101,10 @@ func (r *rewriter) ownFrame(body *ast.BlockStmt, pos token.Pos, entry *step, aro
 	outer, loop, kept := r.function, r.loop, r.kept
 	r.function, r.loop, r.kept = new(function), around, nil
 	start := r.insert(body.Lbrace+1, "")
-	charge := r.statementCharge(pos, entry)
+	charge := ""
+	if entry.mix != (cpu.Mix{}) {
+		charge = r.turnCharge(pos, entry)
+	}
 	r.statements(body.List)
 	if r.function.probed {
 		start.text = fmt.Sprintf("%s := %s.Here(); _ = %[1]s; ", ue, probe)
@@ -118,7 +131,12 @@ func (r *rewriter) statement(s ast.Stmt) {
 		}
 	}
 	before := r.insert(start, "")
-	before.text = r.statementCharge(s.Pos(), r.count(func() { r.anyStatement(s) }))
+	step := r.count(func() { r.anyStatement(s) })
+	if branch, is := s.(*ast.BranchStmt); is && branch.Tok == token.GOTO {
+		before.text = r.turnCharge(s.Pos(), step)
+	} else {
+		before.text = r.statementCharge(s.Pos(), step)
+	}
 	r.afterwards(s)
 }
 

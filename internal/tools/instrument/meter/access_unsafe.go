@@ -86,6 +86,9 @@ func (u *UE) locate(site int, at *cpu.Line, p unsafe.Pointer, size uintptr, mann
 }
 
 func (u *UE) touchShared(at *cpu.Line, host, size uintptr, manner cpu.Access) {
+	if at == &u.onCredit {
+		at = u.caller
+	}
 	u.useCore(func() error { return u.core.Touch(at, host, int(size), manner) })
 }
 
@@ -163,19 +166,20 @@ func (u *UE) Range(site int, c *Cursor, p unsafe.Pointer, size uintptr, count in
 	}
 }
 
-// Next accounts for the load of the loop's next element.
+// Next starts a turn of the loop, and accounts for the load of its element.
 func (u *UE) Next(site int, c *Cursor) {
-	if c.size == 0 {
-		return
+	if u.Turn(site) {
+		u.Settle()
 	}
-	switch at := u.execute(&u.accounts[site]); {
+	switch {
+	case c.size == 0:
 	case c.host != 0:
-		u.touchShared(at, c.host, c.size, cpu.Reads)
+		u.touchShared(u.accounts[site].line, c.host, c.size, cpu.Reads)
 		c.host += c.size
-	case c.size <= word:
-		u.cpu.Load(at, c.address)
-	default:
-		u.words(at, c.address, c.size, cpu.Reads)
+	case c.size > word:
+		u.words(u.accounts[site].line, c.address, c.size, cpu.Reads)
+	case !u.cpu.IsNewest(c.address):
+		u.cpu.Load(u.accounts[site].line, c.address)
 	}
 	c.address += cpu.Address(c.size)
 }

@@ -75,6 +75,7 @@ type UE struct {
 	memory   *space.Map
 	accounts []account // by site
 	caller   *cpu.Line // the last to have called one of Go's packages
+	onCredit cpu.Line  // what those have cost since, which is the caller's to pay
 	run      *run
 
 	core      *chip.Core
@@ -91,7 +92,7 @@ type UE struct {
 // account is what a UE keeps for a site.
 type account struct {
 	line    *cpu.Line
-	cycles  int32
+	cycles  int64
 	last    space.Extent // that it has used
 	manner  cpu.Access
 	header  bool
@@ -106,7 +107,7 @@ func begin(core *chip.Core) {
 	checksSharing := core.Spec().Check && !core.Spec().Processes
 	for i, s := range sites {
 		a := &u.accounts[i]
-		a.cycles, a.watched = int32(u.cpu.Costs.Of(s.Mix)), checksSharing && s.Variable != ""
+		a.cycles, a.watched = u.cpu.Costs.Of(s.Mix), checksSharing && s.Variable != ""
 		a.manner, a.header = s.Manner, s.Header
 		switch {
 		case a.watched:
@@ -115,7 +116,7 @@ func begin(core *chip.Core) {
 		default:
 			a.quick = word
 		}
-		if s.Line != "" {
+		if a.line = &u.onCredit; s.Line != "" {
 			a.line = u.cpu.Line(s.Line)
 		}
 	}
@@ -128,6 +129,7 @@ func (u *UE) end() {
 	change(func(all map[*space.Goroutine]*UE) { delete(all, u.goroutine) })
 	latest.CompareAndSwap(u, nil)
 	u.now()
+	u.changeCaller(nil)
 }
 
 func (u *UE) forget() {
@@ -169,35 +171,48 @@ func (u *UE) knows(site int) bool { return u != nil && uint(site) < uint(len(u.a
 
 // execute charges for a site's instructions, and returns the line that has paid.
 func (u *UE) execute(a *account) *cpu.Line {
-	at := a.line
-	if at == nil {
-		at = u.caller
-	}
-	u.cpu.Execute(at, int64(a.cycles))
-	return at
+	u.cpu.Execute(a.line, a.cycles)
+	return a.line
 }
 
 // Work charges for a site's instructions. It is true, so as to fit into a condition.
 func (u *UE) Work(site int) bool {
 	if u.knows(site) {
-		if u.execute(&u.accounts[site]); u.cpu.Due() {
-			u.settle()
-		}
+		u.execute(&u.accounts[site])
 	}
 	return true
 }
 
+// Turn is Work for the start of a function or of a loop's body. It reports whether
+// Settle is due: calling that from here would keep it from being inlined.
+func (u *UE) Turn(site int) bool {
+	if !u.knows(site) {
+		return false
+	}
+	a := &u.accounts[site]
+	u.cpu.Execute(a.line, a.cycles)
+	return u.cpu.Due()
+}
+
 // Calling is Work for a line that calls slices, sort or the like, and pays for them.
 func (u *UE) Calling(site int) bool {
-	if u.knows(site) {
-		u.caller = u.accounts[site].line
+	if u.knows(site) && u.caller != u.accounts[site].line {
+		u.changeCaller(u.accounts[site].line)
 	}
 	return u.Work(site)
 }
 
-// settle lets the other UEs catch up. It does not while the program holds a mutex:
+func (u *UE) changeCaller(to *cpu.Line) {
+	u.caller.Cycles += u.onCredit.Cycles
+	u.caller.Stalls += u.onCredit.Stalls
+	u.caller.L1Misses += u.onCredit.L1Misses
+	u.caller.L2Misses += u.onCredit.L2Misses
+	u.caller, u.onCredit = to, cpu.Line{}
+}
+
+// Settle lets the other UEs catch up. It does not while the program holds a mutex:
 // a goroutine UE that wanted it too would block, with the turn in its hands.
-func (u *UE) settle() {
+func (u *UE) Settle() {
 	const patience = 1 << 12
 	switch {
 	case u.locks > 0:
