@@ -28,13 +28,14 @@ const (
 	pageSize = 4096
 	// An object of about this size has a slot in Map.recent to itself.
 	largeObject = 512
+	recentSlots = 4096
 )
 
 // Map is one UE's addresses. Only the goroutine that made it may use it.
 type Map struct {
 	// recent only saves time. Its pointers keep their objects alive, so that no other
 	// can take their host addresses; it lets go of them after each collection.
-	recent    [4096]Extent
+	recent    [recentSlots]Extent
 	collected *atomic.Bool
 
 	objects   map[uintptr]object // by host address
@@ -90,11 +91,10 @@ func (m *Map) OnStack(p unsafe.Pointer) bool {
 // leaves in around the extent that it found p in, as the next may well be there too.
 // It does not make what p points to escape to the heap.
 func (m *Map) Of(p unsafe.Pointer, around *Extent) (_ cpu.Address, private bool) {
-	// A stack moves only during a call, and there is none between these two reads.
-	if depth := m.stack.high - uintptr(p); m.OnStack(p) {
-		return stackTop - cpu.Address(depth-m.stackBase), true
+	if m.OnStack(p) {
+		return m.Recent(p)
 	}
-	e := &m.recent[uintptr(p)/largeObject%uintptr(len(m.recent))]
+	e := &m.recent[uintptr(p)/largeObject%recentSlots]
 	if _, inside := e.Find(p); !inside {
 		if e = m.recall(p, e); e == nil {
 			return 0, false
@@ -104,9 +104,19 @@ func (m *Map) Of(p unsafe.Pointer, around *Extent) (_ cpu.Address, private bool)
 	return e.Find(p)
 }
 
+// Recent is a short cut to Of, for the stack and for a large object that has been used of late.
+func (m *Map) Recent(p unsafe.Pointer) (_ cpu.Address, found bool) {
+	if s := m.stack; uintptr(p)-s.low < s.high-s.low { // a stack moves only during a call, and here is none
+		return cpu.Address(uintptr(p) - s.high + m.stackBase + uintptr(stackTop)), true
+	}
+	e := &m.recent[uintptr(p)/largeObject%recentSlots]
+	offset := uintptr(p) - uintptr(e.host)
+	return e.address + cpu.Address(offset), offset < e.size
+}
+
 // recall finds a small object, or one that has not been used of late. It returns nil for shared memory.
 func (m *Map) recall(p unsafe.Pointer, ifLarge *Extent) *Extent {
-	e := &m.recent[uintptr(p)/8%uintptr(len(m.recent))]
+	e := &m.recent[uintptr(p)/word%recentSlots]
 	if _, inside := e.Find(p); inside {
 		return e
 	}

@@ -22,7 +22,7 @@ type use struct {
 var (
 	load   = use{"Load", cpu.Mix{cpu.Load: 1}, []string{"Reads"}, true, false}
 	store  = use{"Store", cpu.Mix{cpu.Store: 1}, []string{"Writes"}, true, true}
-	update = use{"Touch", cpu.Mix{cpu.Load: 1, cpu.Store: 1}, []string{"Reads", "Writes"}, true, true}
+	update = use{"Store", cpu.Mix{cpu.Load: 1, cpu.Store: 1}, []string{"Reads", "Writes"}, true, true}
 	create = use{"Touch", cpu.Mix{cpu.Store: 1}, []string{"Writes"}, false, false}
 	lookUp = use{"Map", mapOperation, []string{"Reads"}, false, false}
 	change = use{"Map", mapOperation, []string{"Writes"}, false, false}
@@ -125,7 +125,7 @@ func (r *rewriter) mapElement(e ast.Expr) {
 
 // access gives an operand a probe: around it if that changes nothing, else beside it.
 func (r *rewriter) access(e ast.Expr, u use) {
-	if r.scope.precedesCall(e) || u.probe == store.probe && r.scope.assignment != nil && r.lastEffect(e) == nil {
+	if r.scope.precedesCall(e) || u.mix == store.mix && u.givesAddress && r.scope.assignment != nil && r.lastEffect(e) == nil {
 		r.aside(e, u)
 		return
 	}

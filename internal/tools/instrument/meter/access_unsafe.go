@@ -15,8 +15,8 @@ import (
 // word is the most that one instruction loads or stores.
 const word = 8
 
-// Load comes just before the program reads size bytes at p. It is Touch, with a
-// short cut for most loads: a word of the object that the site read last.
+// Load comes just before the program reads size bytes at p. It is Touch, with a short
+// cut for most loads: a word of the object that the site used last, or of a recent one.
 func (u *UE) Load(site int, p unsafe.Pointer, size uintptr) {
 	if !u.knows(site) {
 		return
@@ -24,32 +24,46 @@ func (u *UE) Load(site int, p unsafe.Pointer, size uintptr) {
 	a := &u.accounts[site]
 	if size-1 >= uintptr(a.quick) {
 		u.Touch(site, p, size)
-	} else if address, right := a.last.Find(p); !right {
-		u.loadElsewhere(site, p, size)
-	} else if at := u.execute(a); !u.cpu.IsNewest(address) {
-		u.cpu.Load(at, address)
+		return
+	}
+	address, found := a.last.Find(p)
+	if !found {
+		if address, found = u.memory.Recent(p); !found {
+			u.loadElsewhere(site, p, size)
+			return
+		}
+	}
+	if at := u.execute(a); !u.quick.IsNewest(address) {
+		u.quick.Load(at, address)
 	}
 }
 
 func (u *UE) loadElsewhere(site int, p unsafe.Pointer, size uintptr) {
 	a := &u.accounts[site]
 	if address, private := u.memory.Of(p, &a.last); private {
-		u.cpu.Load(u.execute(a), address)
+		u.quick.Load(u.execute(a), address)
 	} else {
 		u.touchShared(u.execute(a), uintptr(p), size, a.manner)
 	}
 }
 
-// Store is the same for a write.
+// Store is the same for a write, which may follow a read of the same word.
 func (u *UE) Store(site int, p unsafe.Pointer, size uintptr) {
 	if !u.knows(site) {
 		return
 	}
 	a := &u.accounts[site]
-	if address, right := a.last.Find(p); right && size-1 < uintptr(a.quick) {
-		u.cpu.Store(u.execute(a), address)
-	} else {
+	address, found := a.last.Find(p)
+	if !found {
+		address, found = u.memory.Recent(p)
+	}
+	if !found || size-1 >= uintptr(a.quick) {
 		u.Touch(site, p, size)
+	} else if at := u.execute(a); !u.quick.IsNewestAndDirty(address) {
+		if a.manner&cpu.Reads != 0 {
+			u.quick.Load(at, address)
+		}
+		u.quick.Store(at, address)
 	}
 }
 
@@ -97,10 +111,10 @@ func (u *UE) words(at *cpu.Line, address cpu.Address, size uintptr, manner cpu.A
 	u.cpu.Execute(at, int64((size-1)/word)*int64(u.cpu.Costs[cpu.Load]))
 	for ; ; address, size = address+word, size-word {
 		if manner&cpu.Reads != 0 {
-			u.cpu.Load(at, address)
+			u.quick.Load(at, address)
 		}
 		if manner&cpu.Writes != 0 {
-			u.cpu.Store(at, address)
+			u.quick.Store(at, address)
 		}
 		if size <= word {
 			return
@@ -178,8 +192,8 @@ func (u *UE) Next(site int, c *Cursor) {
 		c.host += c.size
 	case c.size > word:
 		u.words(u.accounts[site].line, c.address, c.size, cpu.Reads)
-	case !u.cpu.IsNewest(c.address):
-		u.cpu.Load(u.accounts[site].line, c.address)
+	case !u.quick.IsNewest(c.address):
+		u.quick.Load(u.accounts[site].line, c.address)
 	}
 	c.address += cpu.Address(c.size)
 }

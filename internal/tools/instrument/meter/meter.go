@@ -72,6 +72,7 @@ func runOn(c *chip.Chip) *run {
 // UE is the meter of one UE. Only the UE's own goroutine is given it.
 type UE struct {
 	cpu      *cpu.Core
+	quick    cpu.Quick
 	memory   *space.Map
 	accounts []account // by site
 	caller   *cpu.Line // the last to have called one of Go's packages
@@ -102,7 +103,7 @@ type account struct {
 
 // begin starts to meter the UE that calls it.
 func begin(core *chip.Core) {
-	u := &UE{core: core, cpu: core.CPU(), goroutine: space.Current(), accounts: make([]account, len(sites))}
+	u := &UE{core: core, cpu: core.CPU(), quick: core.CPU().Quick(), goroutine: space.Current(), accounts: make([]account, len(sites))}
 	u.memory, u.caller, u.run = space.New(variables, u.isShared, u.forget), u.cpu.Line(""), runOn(core.Chip())
 	checksSharing := core.Spec().Check && !core.Spec().Processes
 	for i, s := range sites {

@@ -1,0 +1,32 @@
+package cpu
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"testing"
+)
+
+func TestTheShortCutChangesNothing(t *testing.T) {
+	for _, l1 := range []Geometry{{16 << 10, 4}, {16 << 10, 2}} {
+		config, random := Config{L1: l1, L2: Geometry{256 << 10, 4}, L2Cycles: l2Hit}, rand.New(rand.NewPCG(3, 4))
+		plain, other := New(config), New(config)
+		plain.SetMemoryCycles(memory)
+		other.SetMemoryCycles(memory)
+		quick, at, there := other.Quick(), plain.Line(""), other.Line("")
+		for range 300000 {
+			a, cycles := Address(random.Uint32()>>(11+random.IntN(10))), random.Int64N(40)
+			plain.Execute(at, cycles)
+			other.Execute(there, cycles)
+			if random.IntN(3) > 0 {
+				if plain.Load(at, a); !quick.IsNewest(a) {
+					quick.Load(there, a)
+				}
+			} else if plain.Store(at, a); !quick.IsNewestAndDirty(a) {
+				quick.Store(there, a)
+			}
+		}
+		if !reflect.DeepEqual(plain, other) {
+			t.Errorf("%+v: got %+v, want %+v", l1, *there, *at)
+		}
+	}
+}
