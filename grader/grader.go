@@ -23,7 +23,6 @@ import (
 )
 
 // A run of at most smallRun UEs is also searched, for up to searchBudget schedules.
-// The budget is no time, so that a mark does not depend on the computer.
 const (
 	smallRun     = 5
 	searchBudget = 200
@@ -58,6 +57,7 @@ func (g *Grader) Run(config rcce.Config, app func(*rcce.UE) error) (result rcce.
 	seeded, searched, plain := config, config, config
 	seeded.Seed, seeded.Explore = g.Seed, g.Explore
 	searched.Exhaustive, searched.MaxSchedules = true, searchBudget
+	searched.MaxTime = max(time.Until(g.deadline)/8, 1) // a slow search must not make an answer seem to hang
 	plain.ReportFile = g.Report
 
 	if result, err = g.try(seeded, app); err != nil {
@@ -107,7 +107,7 @@ func (g *Grader) try(config rcce.Config, app func(*rcce.UE) error) (rcce.Result,
 	}
 	err = fmt.Errorf("on %s, %w", count(cmp.Or(config.UEs, len(config.Cores), 4), "UE"), err)
 	again := config
-	again.Explore, again.Exhaustive, again.MaxSchedules = 0, false, 0
+	again.Explore, again.Exhaustive, again.MaxSchedules, again.MaxTime = 0, false, 0, 0
 	again.Seed, again.Schedule, again.TraceFile = result.Seed, result.Schedule, ""
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
