@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/gorcce/gorcce/internal/host/pipe"
 )
@@ -40,4 +41,10 @@ func CommandLine(words []string) string {
 		quoted[i] = quote(word)
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Usage is how a process has fared with the host's scheduler.
+type Usage struct {
+	Ran, Queued time.Duration // on a CPU, and ready to run without one
+	Slices      int64         // the times that it was given one
 }

@@ -154,6 +154,7 @@ func (r *run) reap(rank int, p child.Process) child.Exit {
 // attend handles whatever happens until the last child has ended.
 func (r *run) attend(ctx context.Context, signals <-chan os.Signal, timeout <-chan time.Time) {
 	cancelled, stopped, broken, hurry := ctx.Done(), r.supervisor.Stopped(), r.output.broken, r.Hurry
+	crowding := r.crowdingChecks()
 	for len(r.living) > 0 {
 		select {
 		case e := <-r.exits:
@@ -173,6 +174,10 @@ func (r *run) attend(ctx context.Context, signals <-chan os.Signal, timeout <-ch
 			r.abort(&OutputError{err})
 		case sig := <-signals:
 			r.relay(sig.(syscall.Signal))
+		case <-crowding:
+			if r.warnOfCrowding() {
+				crowding = nil
+			}
 		case <-r.terminate:
 			r.signal(syscall.SIGTERM)
 		case <-r.execute:

@@ -35,7 +35,7 @@ func main() {
 	rcce.Main(map[string]func(*rcce.UE) error{
 		"nothing": func(*rcce.UE) error { return nil },
 		"sum":     sum, "barriers": barriers, "ragged": ragged, "ring": ring,
-		"end": end, "survive": survive, "deadlock": deadlock, "busy": busy, "nap": nap, "save": save,
+		"end": end, "survive": survive, "deadlock": deadlock, "busy": busy, "chat": chat, "nap": nap, "save": save,
 		"digest": digest, "lines": lines, "endless": endless, "prompt": prompt, "orphan": orphan,
 		"shared": shared, "crowd": crowd,
 	}[os.Args[1]])
@@ -159,6 +159,14 @@ func survive(ue *rcce.UE) error {
 }
 
 func deadlock(ue *rcce.UE) error { return rcce.Send(ue, []byte{1}, (ue.Rank()+1)%ue.Size()) }
+
+// chat passes barriers for ever.
+func chat(ue *rcce.UE) (err error) {
+	for err == nil {
+		err = ue.World().Barrier()
+	}
+	return err
+}
 
 // busy never ends: UE 0 computes, UE 1 polls, and the others wait.
 func busy(ue *rcce.UE) error {

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"strconv"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+func TestASimulationOnABusyHostPointsToGoroutines(t *testing.T) {
+	t.Parallel()
+	var allowed unix.CPUSet
+	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
+		t.Fatal(err)
+	}
+	cpu := 0
+	for !allowed.IsSet(cpu) {
+		cpu++
+	}
+	pinned := func(args ...string) *session {
+		return newSession(t, "taskset", append([]string{"-c", strconv.Itoa(cpu)}, args...)...).start()
+	}
+	s := pinned("rccerun", "-nue", "16", "-sim", "ue", "chat")
+	for range 4 {
+		pinned("sh", "-c", "while :; do :; done")
+	}
+	s.await(1, "this host is busy")
+	s.await(1, "-mode goroutine")
+	s.signal(syscall.SIGTERM)
+	s.finish(128 + int(syscall.SIGTERM))
+}
