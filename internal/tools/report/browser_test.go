@@ -31,6 +31,7 @@ func TestPagesInBrowsers(t *testing.T) {
 		{"power", "-nue 8 -sim", 0, []string{program, "power"}},
 		{"tags", "-nue 4 -sim", 0, []string{program, "tags"}},
 		{"work", "-nue 4 -instrument", 0, []string{instrumentedDemo(t), "work"}},
+		{"crowd", "-nue 48 -mode goroutine -sim", 0, []string{program, "crowd"}},
 		{"order", "-nue 3 -exhaustive", 1, []string{program, "order"}},
 		{"threads", "-nue 2", 0, []string{threadsInC(t)}},
 		{"version1", "-from-trace testdata/version1/relay.json", 0, nil},
@@ -49,7 +50,11 @@ func TestPagesInBrowsers(t *testing.T) {
 			t.Errorf("the page %s has %d bytes", run.name, size)
 		}
 	}
-	for name, script := range map[string]string{"chromium": "browser.js", "firefox-esr": "browser.js", "devtools": "devtools.js"} {
+	scripts := map[string]string{"chromium": "browser.js", "firefox-esr": "browser.js", "devtools": "devtools.js"}
+	if os.Getenv("PERFETTO") != "" { // .ci/run sets it, where conda-forge is at hand
+		scripts["perfetto"] = "perfetto.js"
+	}
+	for name, script := range scripts {
 		t.Run(name, func(t *testing.T) {
 			// Not testkit.Command, whose limit is meant for one run.
 			output, err := exec.CommandContext(t.Context(), "node", "--test-reporter=spec", "testdata/"+script, dir, name).CombinedOutput()

@@ -94,7 +94,7 @@ func (c *chromeWriter) turnTo(ue int64, thread int) {
 	for u.current = thread; len(u.threads) <= thread; u.threads = append(u.threads, openCall{}) {
 		n, name := len(u.threads), fmt.Sprintf("UE %d (core %02d)", ue, c.trace.Die.Cores[ue])
 		if n > 0 {
-			name += fmt.Sprintf(", thread %d", n+1)
+			name += fmt.Sprintf(", concurrent calls %d", n+1)
 		}
 		c.printf(`{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":"%s"}}`, trackID(ue, n), name)
 		c.printf(`{"ph":"M","pid":1,"tid":%d,"name":"thread_sort_index","args":{"sort_index":%d}}`, trackID(ue, n), ue<<8+int64(n))

@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// No registry has Perfetto's reader, so this file follows the rules of its
-// slice_tracker.cc and flow_tracker.cc. testdata/devtools.js has Chrome's own reader.
+// This file follows the rules of Perfetto's slice_tracker.cc and flow_tracker.cc.
+// testdata/perfetto.js and devtools.js use the two viewers' own readers.
 
 type chromeEvent struct {
 	Ph, Cat, Name string

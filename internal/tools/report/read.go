@@ -61,7 +61,7 @@ func (r *ration) Read(p []byte) (int, error) {
 
 // ours returns the "gorcce" part of a JSON object, and passes over the rest. What
 // is no JSON is refused at its first wrong byte.
-func ours(file io.Reader) (part json.RawMessage, err error) {
+func ours(file io.Reader, mostOthers int) (part json.RawMessage, err error) {
 	in := &ration{Reader: transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit: maxValueBytes}
 	decoder := json.NewDecoder(in)
 	// each reads an object or an array, and calls member for everything in it.
@@ -81,7 +81,7 @@ func ours(file io.Reader) (part json.RawMessage, err error) {
 	var other json.RawMessage
 	others := 0
 	skip := func() error {
-		if others++; others > maxValues {
+		if others++; others > mostOthers {
 			return errTooLarge
 		}
 		return decoder.Decode(&other)
@@ -98,18 +98,25 @@ func ours(file io.Reader) (part json.RawMessage, err error) {
 		}
 		return skip()
 	})
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = fmt.Errorf("it ends after %d bytes", in.used)
+	}
 	return part, err
 }
 
 func parse(file io.Reader) (*Trace, error) {
-	part, err := ours(file)
+	part, err := ours(file, maxValues)
 	if errors.Is(err, errTooLarge) {
 		return nil, err
 	} else if err != nil {
 		return nil, fmt.Errorf("not a whole trace, as -trace writes in JSON: %w", err)
 	}
-	var head struct{ Version int }
-	if err := json.Unmarshal(part, &head); err != nil || head.Version == 0 {
+	var head struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(part, &head); err != nil && part != nil {
+		return nil, damaged(err)
+	} else if head.Version == 0 {
 		return nil, errors.New(`not a trace that -trace has written: it has no "gorcce" part with a version`)
 	}
 	if head.Version < 1 || head.Version > Version {
@@ -121,7 +128,14 @@ func parse(file io.Reader) (*Trace, error) {
 		err = t.validate()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the trace is damaged: %w", err)
+		return nil, damaged(err)
 	}
 	return t, nil
+}
+
+func damaged(err error) error {
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("gorcce.%s is a %.40s, which -trace does not write there; use the file as it was written", e.Field, e.Value)
+	}
+	return fmt.Errorf("the trace is damaged: %w", err)
 }

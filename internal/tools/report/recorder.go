@@ -78,6 +78,11 @@ func (r *Recorder) Consume(e *event.Event, texts *event.Texts) {
 		r.noteAlgorithm(e, texts)
 	case event.LineCycles, event.LineMisses:
 		r.work.count(e, texts.String(e.Site), len(r.ues))
+	case event.Queued:
+		if r.trace.Queueing == nil {
+			r.trace.Queueing = make([]Queueing, len(r.ues))
+		}
+		r.trace.Queueing[e.UE] = Queueing{MPB: e.Value, Memory: e.Size}
 	default:
 		r.step(u, e)
 	}

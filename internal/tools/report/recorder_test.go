@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -193,13 +194,15 @@ func TestBadTracesAreExplained(t *testing.T) {
 		t.Errorf("as a Windows editor saves it: %v", err)
 	}
 	for want, text := range map[string]string{
-		"not a whole trace": good[:len(good)/2],
-		`no "gorcce" part`:  `{"traceEvents":[]}`,
-		"has version 3":     strings.Replace(good, `"version":1`, `"version":3`, 1),
-		"too large":         strings.Replace(good, `"width":6`, `"width":6000`, 1),
-		"a core is 99":      strings.Replace(good, `"cores":[0,`, `"cores":[99,`, 1),
-		"cut short":         strings.Replace(good, `"chunks":[`, `"chunks":["AAE=",`, 1),
-		"a record's UE is":  strings.Replace(good, `"chunks":[`, `"chunks":["AAEG",`, 1),
+		"it ends after 900 bytes": good[:900],
+		"it ends after 0 bytes":   "",
+		"version is a number 1.0": strings.Replace(good, `"version":1`, `"version":1.0`, 1),
+		`no "gorcce" part`:        `{"traceEvents":[]}`,
+		"has version 3":           strings.Replace(good, `"version":1`, `"version":3`, 1),
+		"too large":               strings.Replace(good, `"width":6`, `"width":6000`, 1),
+		"a core is 99":            strings.Replace(good, `"cores":[0,`, `"cores":[99,`, 1),
+		"cut short":               strings.Replace(good, `"chunks":[`, `"chunks":["AAE=",`, 1),
+		"a record's UE is":        strings.Replace(good, `"chunks":[`, `"chunks":["AAEG",`, 1),
 	} {
 		if _, err := parse(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -207,34 +210,39 @@ func TestBadTracesAreExplained(t *testing.T) {
 	}
 }
 
-// endless is a file that repeats one byte for ever.
+// endless is a file that repeats some text for ever.
 type endless struct {
-	fill byte
+	fill string
 	read int
 }
 
 func (e *endless) Read(p []byte) (int, error) {
-	e.read += len(p)
-	return copy(p, bytes.Repeat([]byte{e.fill}, len(p))), nil
+	n := copy(p, strings.Repeat(e.fill, len(p)+1)[e.read%len(e.fill):])
+	e.read += n
+	return n, nil
 }
 
 func TestEndlessInputIsRefusedEarly(t *testing.T) {
 	for _, c := range []struct {
 		start string
-		fill  byte
+		fill  string
 		want  string
 		most  int
 	}{
-		{"", 0, "not a whole trace", 1 << 16},
-		{"", '[', "not a whole trace", 1 << 16},
-		{`{"traceEvents":[`, '[', "not a whole trace", 1 << 16},
-		{"", '\n', "16 MiB", 17 << 20},
-		{`{"traceEvents":["`, 'x', "16 MiB", 17 << 20},
+		{"", "\x00", "not a whole trace", 1 << 16},
+		{"", "[", "not a whole trace", 1 << 16},
+		{`{"traceEvents":[`, "[", "not a whole trace", 1 << 16},
+		{"", "\n", "16 MiB", 17 << 20},
+		{`{"traceEvents":["`, "x", "16 MiB", 17 << 20},
 	} {
 		rest := &endless{fill: c.fill}
 		if _, err := parse(io.MultiReader(strings.NewReader(c.start), rest)); err == nil || !strings.Contains(err.Error(), c.want) || rest.read > c.most {
 			t.Errorf("%s%q...: read %d bytes and got %v, want %q within %d", c.start, c.fill, rest.read, err, c.want, c.most)
 		}
+	}
+	events := &endless{fill: "{},"}
+	if _, err := ours(io.MultiReader(strings.NewReader(`{"traceEvents":[`), events), 1000); !errors.Is(err, errTooLarge) || events.read > 1<<16 {
+		t.Errorf("endless events: read %d bytes and got %v", events.read, err)
 	}
 }
 

@@ -34,6 +34,20 @@ func TestTagsAndUnevenParts(t *testing.T) {
 	}
 }
 
+func TestQueueingForOneMPB(t *testing.T) {
+	if alone := save(t, 0, "-nue 1 -sim", demo(t), "crowd").read(t); alone.Queueing != nil {
+		t.Errorf("a single UE queues: %+v", alone.Queueing)
+	}
+	s := save(t, 0, "-nue 48 -sim -mode goroutine", demo(t), "crowd")
+	s.stats(t, `for an MPB [1-9]\d\.\d% .* for memory 0\.0% `)
+	trace := s.read(t)
+	for ue, queued := range trace.Queueing {
+		if spent := trace.UEs[ue]; queued.MPB == 0 || queued.MPB > spent.Transferring+spent.Waiting {
+			t.Errorf("UE %d has queued for %+v, of %+v", ue, queued, spent)
+		}
+	}
+}
+
 func instrumentedDemo(t *testing.T) string {
 	return testkit.InstrumentGo(t, filepath.Join(testkit.Root(), "internal/tools/report/testdata/demo"))
 }

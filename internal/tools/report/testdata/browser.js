@@ -108,11 +108,11 @@ withPage("stencil", "zooms to a call, names the heaviest pairs, and follows a li
   assert.match(await text("#title"), /^Gather/);
   assert.equal(await page.inputValue("#rows"), "8");
 
-  const [, from, to] = terminal("stencil").match(/heaviest pairs.*\n +UE (\d+) -> UE (\d+)/);
-  assert.match(await text("#pairs tbody tr"), new RegExp(`^UE ${from} → UE ${to} 102.0 KiB 201`));
+  const [, from, to, messages] = terminal("stencil").match(/heaviest pairs.*\n +UE (\d+) -> UE (\d+) +(\d+)/);
+  assert.match(await text("#pairs tbody tr"), new RegExp(`^UE ${from} → UE ${to} 102.0 KiB ${messages}`));
   await follow("#pairs", "UE");
   await point("#matrix", await pixels("#matrix", "chosen"), 0);
-  assert.match(await text("#tip"), new RegExp(`^UE ${from} → UE ${to}: 102.0 KiB, 201 messages`));
+  assert.match(await text("#tip"), new RegExp(`^UE ${from} → UE ${to}: 102.0 KiB, ${messages} messages`));
 
   await follow("#links", "(1,0) → (0,0)");
   assert.match(await text("#second"), /UE 2 → UE 1 100.0 KiB in 200 messages/);
@@ -255,6 +255,14 @@ withPage("work", "leads from the story to the line that stalls, and to its UEs",
   assert.match(await text("#columns"), /misses 327,680 in L1, 327,680 in L2 .* a miss in both caches .* UE 3 [\d,]+ UE 2/);
   await follow("#workers", "UE 1");
   assert.match(await text("#facts"), /misses 65,536 in L1, 65,536 in L2 works in main.go/);
+});
+
+withPage("crowd", "says who queues, and for what", async () => {
+  const [, share, ue] = terminal("crowd").match(/for an MPB +([\d.]+)%.* (UE \d+)/), [, told, longest] = (await text("#story")).match(/an MPB takes (\d+)% of the time, and (UE \d+)/);
+  assert.ok(Math.abs(told - share) <= 0.55 && longest === ue, `${told}% and ${longest}`);
+  await follow("#queueing", "UE");
+  assert.equal(await text("#title"), ue);
+  assert.match(await text("#facts"), /queued \d+ µs for MPBs, 0 ns for memory/);
 });
 
 withPage("order", "has the schedule, and marks its choice", async () => {

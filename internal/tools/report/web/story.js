@@ -15,7 +15,8 @@ const allTime = (ues) => sum(states, (state) => spent(ues, state));
 
 function time({ trace: { ues, end } }) {
   const [most, second, least] = states.toSorted((a, b) => spent(ues, b) - spent(ues, a)).map((state) => [share(spent(ues, state), allTime(ues)), state]);
-  return [`The run lasted ${duration(end)}. The UEs spent ${most[0]} of their time ${most[1]}, ${second.join(" ")} and ${least.join(" ")}.`];
+  const life = allTime(ues) / ues.length;
+  return [`The run lasted ${duration(end)}${life < end / 2 ? `, though a UE ran for only ${duration(life)} on average` : ""}. The UEs spent ${most[0]} of their time ${most[1]}, ${second.join(" ")} and ${least.join(" ")}.`];
 }
 
 function costliestLine(run) {
