@@ -28,6 +28,7 @@ func (e *Endpoint) NewLink(peer, mine, theirs int) *Link {
 // for. It allocates nothing.
 func (e *Endpoint) Open(r *Request, sends bool, data []byte, link *Link) {
 	r.reset(e, sends, data, link, Options{Link: link})
+	r.message.origin = e.core.Origin()
 	e.open(r)
 	// A send that cannot all be staged now only joins the queue. It then has taken
 	// no lane and made no offer, in case Commit finds it a faster way.

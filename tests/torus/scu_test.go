@@ -176,7 +176,9 @@ func TestUnequalTotalsWriteNothing(t *testing.T) {
 				in := make([]uint32, 9000)
 				recv := transfer{Buf: in, Dir: torus.TM, Mode: scu.Recv, BlockLen: 2, Blocks: words[1] / 2, Stride: stride}
 				must(u.Start(send(pattern[uint32](1, words[0]), torus.TP), recv))
-				refused(u.Complete(torus.TP), rcce.ErrLength, "the send on T+")
+				err := u.Complete(torus.TP)
+				refused(err, rcce.ErrLength, "the send on T+")
+				refused(err, rcce.ErrLength, ": scu.Start: ")
 				refused(u.Complete(torus.TM), rcce.ErrLength, fmt.Sprintf("sends %d bytes", 4*words[0]))
 				same("refused", in, make([]uint32, 9000))
 				must(u.Start(send([]uint32{7}, torus.TP), receive(in[:1], torus.TM)))
