@@ -2,6 +2,7 @@ package gaspi_test
 
 import (
 	"fmt"
+	"strconv"
 	"testing"
 
 	"github.com/gorcce/gorcce/gaspi"
@@ -67,6 +68,25 @@ func BenchmarkBarrier(b *testing.B) {
 			run(b, rcce.Config{UEs: ues}, gaspi.Config{}, func(r *rig) {
 				for range b.N {
 					r.barrier()
+				}
+			})
+		})
+	}
+}
+
+// BenchmarkTakeAll shows that ten times the notifications take about ten times as long.
+func BenchmarkTakeAll(b *testing.B) {
+	for _, n := range []int{6000, 60000} {
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			run(b, rcce.Config{UEs: 1}, gaspi.Config{}, func(r *rig) {
+				for b.Loop() {
+					for id := range n {
+						ok(r.q.Notify(0, r.note(id)))
+						ok(r.q.Wait())
+					}
+					for range n {
+						ok(third(r.s.Take(0, n, block)))
+					}
 				}
 			})
 		})

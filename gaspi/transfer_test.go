@@ -169,6 +169,31 @@ func TestWaitSomeGivesTheLowestAndLeavesItSet(t *testing.T) {
 	})
 }
 
+func TestWaitSomeAgainstAModel(t *testing.T) {
+	const ids = 1500
+	run(t, rcce.Config{UEs: 1}, gaspi.Config{Notifications: ids}, func(r *rig) {
+		random, set := rand.New(rand.NewPCG(3, 4)), make([]bool, ids)
+		for range 5000 {
+			if id := random.IntN(ids/50)*50 + 49; random.IntN(4) == 0 {
+				ok(r.q.Notify(0, r.note(id)))
+				ok(r.q.Wait())
+				set[id] = true
+			} else {
+				equal(must(r.s.Reset(id)) != 0, set[id])
+				set[id] = false
+			}
+			first := random.IntN(ids)
+			count := 1 + random.IntN(ids-first)
+			id, err := r.s.WaitSome(first, count, gaspi.Test)
+			if want := slices.Index(set[first:][:count], true); want < 0 {
+				fails(err, gaspi.ErrTimeout)
+			} else {
+				equal(must(id, err), first+want)
+			}
+		}
+	})
+}
+
 func TestAtomics(t *testing.T) {
 	const rounds = 50
 	everywhere(t, 5, func(r *rig) {

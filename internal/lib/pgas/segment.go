@@ -9,7 +9,7 @@ import (
 
 // A segment is two extents: its data, and an annex that says where the data is.
 //
-//	annex: | placement | a word for each UE that it is registered with | notifications |
+//	annex: | placement | a word for each UE that it is registered with | notifications | their tallies |
 //
 // The owner's directory holds the annex's address, or 0. Addresses are never used
 // twice, so that one word also tells whether a mapping made earlier still holds.
@@ -26,7 +26,7 @@ func (p *Process) notificationAt(id int) int64 {
 	return registeredAt + wholeLines(int64(p.size)*wordSize) + int64(id)*wordSize
 }
 
-func (p *Process) annexSize() int64 { return p.notificationAt(int(p.notifications)) }
+func (p *Process) annexSize() int64 { return p.tallyAt(int(p.notifications)) + wordSize }
 
 // segment is a UE's own segment, or its mapping of another's.
 type segment struct {

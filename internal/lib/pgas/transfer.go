@@ -73,7 +73,7 @@ func (c *Call) Post(queue, rank int, way Direction, list []Transfer, n *Notifica
 		c.audit.posted(c, queue, rank, list, n)
 	}
 	if n != nil { // last: whoever sees it may use the data at once
-		c.core.SwapWord(annex, c.notificationAt(n.ID), stream(queue), uint64(n.Value))
+		c.swapNotification(annex, n.ID, stream(queue), uint64(n.Value))
 	}
 	return nil
 }

@@ -46,17 +46,17 @@ func (c *Call) WaitSome(segment, first, count int) (int, error) {
 		return 0, c.Errorf(Renumbered{ErrCount, ErrNotificationID}, "%d notifications from id %d; ids end at %d", count, first, c.config.Notifications-1)
 	}
 	wait := chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToNotify, Place: int32(first), Value: int32(count)}}
-	var index int
+	var id int
 	var value uint64
 	at := c.notificationAt(first)
 	if err := c.awaitSet(&wait, &s.annex, at, count, func() bool {
-		index, value = c.core.FirstSetWord(&s.annex, at, count)
+		id, value = c.lowestSet(&s.annex, first, first+count)
 		return value != 0
 	}); err != nil {
 		return 0, err
 	}
-	c.core.SawWord(&s.annex, c.notificationAt(first+index), value)
-	return first + index, nil
+	c.core.SawWord(&s.annex, c.notificationAt(id), value)
+	return id, nil
 }
 
 // Reset clears a notification, and returns what it held.
@@ -69,7 +69,7 @@ func (c *Call) Reset(segment, id int) (uint32, error) {
 		return 0, err
 	}
 	at := c.notificationAt(id)
-	value := c.core.SwapWord(&s.annex, at, 0, 0)
+	value := c.swapNotification(&s.annex, id, 0, 0)
 	if value == 0 {
 		c.core.Yield() // programs poll with this call too
 	} else {
