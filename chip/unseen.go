@@ -52,7 +52,9 @@ func (c *Core) startStopwatch() {
 	}
 	w.running, w.started = true, time.Since(w.origin)
 	if w.short < alert || w.started-w.read > stale {
-		w.read, w.cpu = w.started, clock.ProcessCPU()
+		w.cpu = clock.ProcessCPU()
+		w.started = time.Since(w.origin) // that system call is not the program's work
+		w.read = w.started
 	}
 }
 
