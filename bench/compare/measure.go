@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -27,7 +26,7 @@ type clock int
 const (
 	printed      clock = iota // by itself
 	wholeRun                  // from start to end, with one round
-	wallPerRound              // from outside, less the start and end: its own clock is virtual
+	wallPerRound              // from outside, less the start and end
 )
 
 // contender is one program doing one piece of work.
@@ -36,12 +35,12 @@ type contender struct {
 	role    role
 	clock   clock
 	goal    float64
+	warmUp  float64 // the share of its rounds that it adds to them
 	command []string
 
 	rounds   int
 	overhead float64   // µs for a run of one round
 	samples  []float64 // µs
-	peakKiB  int64
 }
 
 // run returns the microseconds that a run printed, and those that it took.
@@ -52,14 +51,11 @@ func (c *contender) run(rounds int) (said, took float64, err error) {
 	began := time.Now()
 	out, err := cmd.Output()
 	took = time.Since(began).Seconds() * 1e6
-	if err == nil {
+	if err == nil && c.clock == printed {
 		said, err = strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
 	}
 	if err != nil {
 		return 0, 0, fmt.Errorf("%s: %w\n%s%s", c.name, err, out, &stderr)
-	}
-	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-		c.peakKiB = usage.Maxrss
 	}
 	return said, took, nil
 }
@@ -71,8 +67,7 @@ func (c *contender) sample() (float64, error) {
 	case wholeRun:
 		return took, err
 	case wallPerRound:
-		const withWarmUp = 1.1
-		return max(took-c.overhead, 1) / (withWarmUp * float64(c.rounds)), err
+		return max(took-c.overhead, 1) / ((1 + c.warmUp) * float64(c.rounds)), err
 	}
 	return said, err
 }
@@ -88,7 +83,7 @@ func (c *contender) calibrate(span time.Duration) (estimate float64, err error) 
 		if _, c.overhead, err = c.run(1); err != nil {
 			return 0, err
 		}
-		c.rounds, target = 1000, 4*target
+		c.rounds, target = 1000, max(4*target, 2*c.overhead)
 	}
 	for {
 		if estimate, err = c.sample(); err != nil {

@@ -56,24 +56,6 @@ func printWork(w work) []bar {
 	return bars
 }
 
-// printGrowth shows how a barrier of goroutines grows with their number.
-func printGrowth(m method, t *tools) error {
-	fmt.Println("\n| UEs | barrier, µs | ns per n log₂ n | peak memory, MiB | start and end, ms |\n|---|---|---|---|---|")
-	for _, n := range []int{2, 8, 48, 100, 256, 1000, 1024} {
-		newRun := func() *contender {
-			return t.gorcce(task{n, "barrier", 8}, "goroutines", 0, "msgbench", "-mode", "goroutine", "-mesh", "32x16")
-		}
-		barrier, start := newRun(), newRun()
-		start.clock = wholeRun
-		if err := m.measure([]*contender{barrier, start}); err != nil {
-			return err
-		}
-		perStep := 1000 * median(barrier.samples) / (float64(n) * math.Log2(float64(n)))
-		fmt.Printf("| %d | %s | %s | %d | %s |\n", n, spread(barrier.samples), figure(perStep), barrier.peakKiB>>10, figure(median(start.samples)/1000))
-	}
-	return nil
-}
-
 // drawBars plots the ratios on a logarithmic axis, as bars that start at 1.
 func drawBars(bars []bar) []byte {
 	const width, top, step = 860, 50, 22

@@ -31,7 +31,7 @@ func buildTools(dir string) (*tools, error) {
 	t := &tools{dir: dir, have: map[string]bool{}}
 	steps := [][]string{
 		{"make", "-s", "install", "PREFIX=" + dir},
-		{"go", "build", "-o", dir + "/", "./bench/msgbench", "./bench/floors"},
+		{"go", "build", "-o", dir + "/", "./bench/msgbench", "./bench/floors", "./bench/growth", "./examples/stencil"},
 		{t.path("bin/rccecc"), "-O2", "-Wall", "-Werror", source, "-o", t.path("rcce")},
 	}
 	for _, peer := range [][2]string{{openMPI, "mpicc.openmpi"}, {mpich, "mpicc.mpich"}, {smpi, "smpicc"}} {
@@ -43,7 +43,8 @@ func buildTools(dir string) (*tools, error) {
 		t.have[name] = true
 		steps = append(steps,
 			[]string{compiler, "-O2", "-DUSE_MPI", source, "-o", t.path(compiler)},
-			[]string{compiler, "-O2", "-DUSE_MPI", "-DEAGER", source, "-o", t.path(compiler + "-eager")})
+			[]string{compiler, "-O2", "-DUSE_MPI", "-DEAGER", source, "-o", t.path(compiler + "-eager")},
+			[]string{compiler, "-O2", "bench/c/stencil.c", "-o", t.path(compiler + "-stencil")})
 	}
 	for _, step := range steps {
 		if out, err := exec.Command(step[0], step[1:]...).CombinedOutput(); err != nil {
@@ -113,6 +114,21 @@ func (t *tools) mpis(k task) []*contender {
 	return list
 }
 
+// stencil is a whole program, with its serial check. MPICH, which only spins, would take minutes.
+func (t *tools) stencil() work {
+	k := task{ues: 48}
+	all := slices.Concat([]*contender{t.gorcce(k, "goroutines", 0, "stencil", "-mode", "goroutine"), t.gorcce(k, "Go processes", 0, "stencil")}, t.mpis(k))
+	all = slices.DeleteFunc(all, func(c *contender) bool { return c.name == mpich })
+	for _, c := range all {
+		program := len(c.command) - 3
+		if c.role == peer {
+			c.command[program] += "-stencil"
+		}
+		c.command, c.clock = append(c.command[:program+1], "-steps"), wallPerRound
+	}
+	return work{"48 UEs: a step of the stencil", all}
+}
+
 func (t *tools) works() []work {
 	crowd := func(name, op string, bytes int, goroutineGoal, tenantGoal, cGoal float64) work {
 		k := task{48, op, bytes}
@@ -137,28 +153,29 @@ func (t *tools) works() []work {
 
 	k = task{48, "ring", 32}
 	sim := []*contender{
-		t.gorcce(k, "goroutines", 8, "msgbench", "-sim", "-mode", "goroutine"),
+		t.gorcce(k, "goroutines", 12, "msgbench", "-sim", "-mode", "goroutine"),
 		t.gorcce(k, "C in one process", 5, "rcce", "-sim", "-mode", "goroutine"),
-		t.gorcce(k, "Go processes", 1, "msgbench", "-sim"),
+		t.gorcce(k, "Go processes", 0, "msgbench", "-sim"),
 	}
 	if t.have[smpi] {
 		sim = append(sim, k.by(smpi, peer, "smpirun", "-np", "48", "-platform", "bench/c/smpi-platform.xml", "-hostfile", t.path("hosts"),
 			"--cfg=smpi/simulate-computation:no", "--log=root.thres:error", t.path("smpicc")))
 	}
 	for _, c := range sim {
-		c.clock = wallPerRound
+		c.clock, c.warmUp = wallPerRound, 0.1
 	}
 
 	return []work{
-		crowd("barrier", "barrier", 8, 25, 20, 3),
-		crowd("allreduce of 8 B", "allreduce", 8, 20, 15, 2),
+		crowd("barrier", "barrier", 8, 35, 20, 3),
+		crowd("allreduce of 8 B", "allreduce", 8, 25, 15, 2),
 		crowd("ring of 32 B", "ring", 32, 12, 7, 1.5),
-		crowd("bcast of 8 KiB", "bcast", 8<<10, 10, 8, 1.5),
+		crowd("bcast of 8 KiB", "bcast", 8<<10, 12, 8, 1.5),
 		pair("32 B, one way", "pingpong", 32, 1.5, flag()),
 		pair("4 KiB, one way", "pingpong", 4<<10, 2, t.floor("*copy*", "copy", 4<<10)),
 		pair("1 MiB, one way", "pingpong", 1<<20, 1, t.floor("*copy*", "copy", 1<<20)),
 		pair("barrier", "barrier", 8, 1, flag()),
 		{"48 UEs: start and end", start},
+		t.stencil(),
 		{"-sim, 48 UEs: ring, wall time", sim},
 	}
 }
