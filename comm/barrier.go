@@ -48,7 +48,21 @@ func (c *Comm) BarrierName() string { return c.algorithm.String() }
 func (c *Comm) useBarrier(name string) {
 	c.barrierName = name
 	c.algorithm, _ = c.e.core.Spec().ChooseBarrier(name, c.size)
-	c.plan = barrier.Plan(c.algorithm, c.rank, c.size)
+	c.plan = nil
+}
+
+// barrierStep is a step with the flags that it uses.
+type barrierStep struct {
+	*signals
+	action barrier.Action
+	peer   int // a world rank
+}
+
+func (c *Comm) planBarrier() {
+	for _, step := range barrier.Plan(c.algorithm, c.rank, c.size) {
+		peer := c.ue(step.Peer)
+		c.plan = append(c.plan, barrierStep{c.e.signalsWith(peer), step.Action, peer})
+	}
 }
 
 // signals is the flags for barriers between this UE and a peer, in whichever
@@ -81,16 +95,18 @@ func (c *Comm) barrier() (err error) {
 		native, _ := e.core.Spec().ChooseBarrier(spec.Natively(c.barrierName), c.size)
 		c.usesAlgorithm("barrier", c.algorithm, native)
 	}
-	for _, step := range c.plan {
-		peer := c.ue(step.Peer)
-		switch s := e.signalsWith(peer); step.Action {
+	if c.plan == nil {
+		c.planBarrier()
+	}
+	for _, s := range c.plan {
+		switch s.action {
 		case barrier.Signal:
-			e.noteSignal(event.Send, peer)
+			e.noteSignal(event.Send, s.peer)
 			s.turns[s.given%2].Write(s.given/2%2 == 0)
 			s.given++
 			continue
 		case barrier.Announce:
-			e.noteSignal(event.Send, peer)
+			e.noteSignal(event.Send, s.peer)
 			s.announced = !s.announced
 			s.arrival.Write(s.announced)
 			continue
@@ -104,7 +120,7 @@ func (c *Comm) barrier() (err error) {
 		if err != nil {
 			return e.check(err)
 		}
-		e.noteSignal(event.Receive, peer)
+		e.noteSignal(event.Receive, s.peer)
 	}
 	return nil
 }

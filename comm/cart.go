@@ -153,7 +153,7 @@ func (g *Cart) along(call string, dim int) (*Comm, error) {
 		for coords[dim] = range members {
 			members[coords[dim]] = g.ue(g.RankAt(coords))
 		}
-		g.lines[dim] = g.e.child(members, derive(g.context, ^uint64(dim)))
+		g.lines[dim] = g.e.child(groupOf(members), derive(g.context, ^uint64(dim)))
 	}
 	return g.lines[dim], nil
 }

@@ -2,45 +2,29 @@ package comm
 
 import (
 	"fmt"
-	"hash/crc32"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gorcce/gorcce/internal/base/barrier"
 	"github.com/gorcce/gorcce/internal/base/fault"
-	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
-
-// group is an ordered set of UEs.
-type group struct {
-	size    int
-	members []int // their world ranks; nil for the world itself, which saves n² memory
-}
-
-// ue returns the world rank of a member.
-func (g *group) ue(rank int) int {
-	if g.members == nil {
-		return rank
-	}
-	return g.members[rank]
-}
 
 // Comm is a communicator: an ordered set of UEs that run collectives together.
 // Its members must call its collectives in the same order, with the same root
 // and length. It takes no space in the MPB, so there is no limit on their number.
 type Comm struct {
 	group
-	e     *Endpoint
-	rank  int
-	id    uint32 // the same for all who list the same members
-	freed bool
+	e      *Endpoint
+	rank   int
+	id     uint32 // the same for all who list the same members
+	freed  bool
+	needed []int // the UEs whose death ends a collective, if that is not any
 
 	// context sets its tagged messages apart, even from those of a twin with the same members.
 	context  uint64
 	children uint64 // the communicators that have been made from it
 
-	plan      []barrier.Step // this member's part in a barrier
+	plan      []barrierStep // this member's part in a barrier, from the first on
 	algorithm barrier.Algorithm
 	bcast     spec.Bcast
 	reduce    spec.ReduceChoice
@@ -53,21 +37,17 @@ type Comm struct {
 // NewComm returns the communicator of the given world ranks, in that order. They
 // must be distinct UEs, and include this one.
 func (e *Endpoint) NewComm(members []int) *Comm {
-	c := e.newComm(group{size: len(members), members: members})
+	c := e.newComm(groupOf(members))
 	c.context = derive(c.context, uint64(c.id)<<32)
 	return c
 }
 
 func (e *Endpoint) newComm(g group) *Comm {
-	c := &Comm{group: g, e: e, rank: e.rank, context: 1}
-	if g.size == e.core.Size() && slices.IsSorted(g.members) {
-		c.members = nil
-	}
-	if c.members != nil {
-		c.rank = slices.Index(c.members, e.rank)
-		c.id = crc32.ChecksumIEEE(region.Bytes(c.members))
-	}
+	c := &Comm{group: g, e: e, rank: g.rankOf(e.rank), id: g.checksum(e.size), context: 1}
 	s := e.core.Spec() // whoever made the chip has checked its names
+	if s.KeepGoing && g.size < e.size {
+		c.needed = g.members()
+	}
 	c.useBarrier(s.Barrier)
 	c.reduce, _ = s.ParseReduce(s.Reduce)
 	c.bcastName = s.Bcast

@@ -45,7 +45,7 @@ func NewEndpoint(core *chip.Core, heap *mpb.Heap) *Endpoint {
 	e.ownNotes, e.limit = e.notes(e.rank), s.MPBSize
 	e.messages = e.newChannel(programs, spec.Sent, spec.Ready, spec.Offer, spec.Posted)
 	e.together = e.newTogether()
-	e.world = e.newComm(group{size: s.UEs})
+	e.world = e.newComm(group{progression: progression{size: s.UEs, stride: 1}})
 	core.Subscribe(chip.Subscriber{Waiting: e.moveRequests})
 	e.guide()
 	return e

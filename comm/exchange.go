@@ -37,7 +37,7 @@ func (e *Endpoint) newTogether() together {
 func (t *together) needMembers(c *Comm) {
 	t.running = c
 	for _, w := range [...]*chip.Wait{&t.collectives.awaitSent, &t.collectives.awaitReady, &t.awaitSignal, &t.awaitRemote} {
-		w.Members, w.Everyone = c.members, c.members == nil
+		w.Members, w.Everyone = c.needed, c.needed == nil
 	}
 }
 

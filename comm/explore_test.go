@@ -92,6 +92,7 @@ func TestRemovingAnyWaitIsCaught(t *testing.T) {
 					t.Run(fmt.Sprintf("%v/member %d/step %d", a, member, i), func(t *testing.T) {
 						expectCaught(t, spec.Spec{UEs: n, Barrier: a.String()}, func(c *Comm) {
 							if c.rank == member {
+								c.planBarrier()
 								c.plan = slices.Delete(c.plan, i, i+1)
 							}
 						})

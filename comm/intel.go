@@ -57,7 +57,7 @@ func (x *Intel) Recv(data []byte, source int, options Options) (from, length int
 	}
 	p, element := e.poster(source), reflect.TypeFor[byte]()
 	if e.core.Recording() {
-		theirs := Comm{e: e, id: p.id, group: group{size: p.size}}
+		theirs := Comm{e: e, id: p.id, group: group{progression: progression{size: p.size}}}
 		theirs.announce(&call{kind: kindBcast, root: p.root, bytes: len(data), element: element})
 	}
 	l, m := e.collectives.to(source), message{data: data, label: label{total: len(data), context: p.context, element: element}}

@@ -17,18 +17,60 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	}
 	defer c.e.core.Leave()
 	context := c.nextContext()
-	type choice struct{ color, key, ue int }
-	all := make([]choice, c.size)
-	if err := c.allgather(region.Bytes(all), region.BytesOf(&choice{color, key, c.e.rank})); err != nil || color < 0 {
+	var all []splitChoice
+	if c.rank == 0 {
+		all = make([]splitChoice, c.size)
+	}
+	err := c.gather(region.Bytes(all), region.BytesOf(&splitChoice{color, key, c.rank}), 0)
+	var mine group
+	switch {
+	case err != nil:
+	case c.rank == 0:
+		mine, err = c.deal(all)
+	default:
+		mine, err = c.awaitGroup()
+	}
+	if err != nil || color < 0 {
 		return nil, err
 	}
-	all = slices.DeleteFunc(all, func(other choice) bool { return other.color != color })
-	slices.SortStableFunc(all, func(a, b choice) int { return cmp.Compare(a.key, b.key) })
-	members := make([]int, len(all))
-	for i := range all {
-		members[i] = all[i].ue
+	return c.e.child(mine, context), nil
+}
+
+type splitChoice struct{ color, key, rank int }
+
+// deal forms the groups, and tells each member of its own alone.
+func (c *Comm) deal(all []splitChoice) (mine group, err error) {
+	slices.SortStableFunc(all, func(a, b splitChoice) int { return cmp.Or(cmp.Compare(a.color, b.color), cmp.Compare(a.key, b.key)) })
+	for len(all) > 0 && err == nil {
+		var g group
+		for g.size < len(all) && all[g.size].color == all[0].color {
+			g.add(c.ue(all[g.size].rank))
+		}
+		for _, member := range all[:g.size] {
+			if member.rank == c.rank {
+				mine = g
+			} else if err == nil {
+				err = c.tellGroup(&g, member.rank)
+			}
+		}
+		all = all[g.size:]
 	}
-	return c.e.child(members, context), nil
+	return mine, err
+}
+
+func (c *Comm) tellGroup(g *group, to int) error {
+	if err := c.send(region.BytesOf(&g.progression), to); err != nil {
+		return err
+	}
+	return c.send(region.Bytes(g.listed), to)
+}
+
+func (c *Comm) awaitGroup() (g group, err error) {
+	if err = c.recv(region.BytesOf(&g.progression), 0); err != nil || g.stride != 0 {
+		return g, err
+	}
+	g.listed = make([]int, g.size)
+	return g, c.recv(region.Bytes(g.listed), 0)
 }
 
 // Split is RCCE's split, and all UEs must call it. It needs no messages, because
@@ -45,17 +87,17 @@ func (e *Endpoint) Split(color func(rank int) int) (*Comm, error) {
 		return nil, err
 	}
 	mine := color(e.rank)
-	var members []int
+	var members group
 	for rank := range e.core.Size() {
 		if rank == e.rank || color(rank) == mine {
-			members = append(members, rank)
+			members.add(rank)
 		}
 	}
 	return e.child(members, e.world.nextContext()), nil
 }
 
-func (e *Endpoint) child(members []int, context uint64) *Comm {
-	c := e.NewComm(members)
-	c.context = derive(context, uint64(members[0])) // its siblings have other members
+func (e *Endpoint) child(members group, context uint64) *Comm {
+	c := e.newComm(members)
+	c.context = derive(context, uint64(members.first)) // its siblings have other members
 	return c
 }

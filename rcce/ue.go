@@ -43,6 +43,7 @@ func (ue *UE) World() *Comm { return ue.endpoint().World() }
 
 // Split is RCCE's split. Every UE must call it with the same function, and gets
 // the communicator of those UEs for whose rank color gives the same as for its own.
+// Each UE asks about every rank, so among hundreds of UEs Comm's Split is faster.
 func (ue *UE) Split(color func(rank int) int) (*Comm, error) { return ue.endpoint().Split(color) }
 
 // Wtime returns the seconds since the run began, on the virtual clock if there is one.

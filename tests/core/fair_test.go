@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/rcce"
 )
 
@@ -96,5 +97,32 @@ func TestOpenSendsShareTheLanes(t *testing.T) {
 	})
 	if slices.Max(first[1:]) > slices.Min(last[1:])/5 {
 		t.Errorf("the receivers have their first messages at %v s, and their last at %v", first[1:], last[1:])
+	}
+}
+
+func TestALockGoesRoundThoseWhoWait(t *testing.T) {
+	const ues, rounds = 70, 3 // more than one word of the line
+	var order []int
+	_, err := rcce.Run(t.Context(), rcce.Config{UEs: ues, Mesh: chip.Mesh{Width: 7, Height: 5}, Sim: true}, func(ue *rcce.UE) error {
+		for range rounds {
+			if err := ue.Lock(0); err != nil {
+				return err
+			}
+			order = append(order, ue.Rank())
+			ue.Compute(10_000)
+			if err := ue.Unlock(0); err != nil {
+				return err
+			}
+			ue.Compute(10_000)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for turn, rank := range order {
+		if rank != (order[0]+turn)%ues {
+			t.Fatalf("the lock went to %v", order)
+		}
 	}
 }

@@ -1,8 +1,10 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/gorcce/gorcce/rcce"
@@ -35,5 +37,20 @@ func TestOnlyThePresentHoldersDeathEndsALockWait(t *testing.T) {
 		if !errors.Is(err, died) || !errors.Is(got, c.want) {
 			t.Errorf("%s: Lock gives %v, want %v; the run gives %v", name, got, c.want, err)
 		}
+	}
+}
+
+// UE 2 falls asleep while UE 0 has the lock, and is not woken when it passes to UE 1.
+func TestADeadlockNamesTheLocksPresentHolder(t *testing.T) {
+	err := try(rcce.Config{UEs: 3, Sim: true}, func(ue *rcce.UE) error {
+		ue.Compute(int64(ue.Rank()) * 1000)
+		if err := ue.Lock(0); err != nil || ue.Rank() == 1 {
+			return cmp.Or(err, rcce.Recv(ue, []int{0}, 2))
+		}
+		ue.Compute(10_000)
+		return ue.Unlock(0)
+	})
+	if !errors.Is(err, rcce.ErrDeadlock) || !strings.Contains(err.Error(), "UE 1 to release the lock") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -207,6 +207,10 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 			must(rcce.WaitAll(send, recv))
 			round := func() {
 				inRingOrder(ue.Rank(), func() error { return rcce.Send(ue, points, other) }, func() error { return rcce.Recv(ue, points, other) })
+				inRingOrder(ue.Rank(), func() error { return rcce.SendTag(world, points, other, 5) }, func() error {
+					_, err := rcce.RecvTag(world, points, rcce.AnySource, 5)
+					return err
+				})
 				must(rcce.SendRecv(ue, out, other, in, other))
 				must(send.Restart())
 				must(recv.Restart())
