@@ -21,7 +21,7 @@ func (u *UE) moveBytes(puts bool, private []byte, offset int, id C.int) error {
 	if err := core.CheckRank(int(id)); err != nil || len(private) == 0 {
 		return err
 	}
-	at, use := chip.Address{UE: int(id), Offset: offset}, chip.Use{Footprint: len(private)}
+	at, use := chip.Address{UE: int(id), Offset: offset}, chip.Use{}
 	core.Borrow(private, !puts)
 	if core.Sync(); puts {
 		core.Put(at, private, use)
