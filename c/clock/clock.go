@@ -4,6 +4,8 @@ package clock
 
 // #cgo CFLAGS: -I${SRCDIR}/../ue -Wall -Werror
 // #cgo linux LDFLAGS: -ldl
+// #cgo linux LDFLAGS: -Wl,--wrap=pthread_cond_timedwait -Wl,--wrap=pthread_cond_clockwait -Wl,--wrap=pthread_mutex_timedlock
+// #cgo linux LDFLAGS: -Wl,--wrap=pthread_mutex_clocklock -Wl,--wrap=sem_timedwait -Wl,--wrap=sem_clockwait
 // #include "ue.h"
 // void gorcce_link_clocks(void);
 import "C"

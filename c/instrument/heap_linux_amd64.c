@@ -35,6 +35,8 @@ void *SEEN(malloc)(size_t size) { return SEEN(memalign)(NATURAL, size); }
 
 void *SEEN(aligned_alloc)(size_t alignment, size_t size) { return SEEN(memalign)(alignment, size); }
 
+void *SEEN(valloc)(size_t size) { return SEEN(memalign)(PAGE, size); }
+
 int SEEN(posix_memalign)(void **result, size_t alignment, size_t size) {
     if (alignment < sizeof(void *) || (alignment & (alignment - 1)) != 0)
         return EINVAL;
@@ -62,6 +64,11 @@ void *SEEN(calloc)(size_t count, size_t each) {
 void *SEEN(realloc)(void *old, size_t size) {
     freed(old);
     return allocated(realloc(old, size), size);
+}
+
+void *SEEN(reallocarray)(void *old, size_t count, size_t each) {
+    size_t size;
+    return __builtin_mul_overflow(count, each, &size) ? (errno = ENOMEM, NULL) : SEEN(realloc)(old, size);
 }
 
 void SEEN(free)(void *block) {

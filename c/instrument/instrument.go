@@ -4,7 +4,7 @@
 // A call into Go for every load would be too slow. So the program appends notes to
 // a log, and Go reads them in batches: when the log is full, when the program calls
 // the library, and just before it touches shared memory. Read package step for what
-// a note is, then this file, replay.go, memory.go for the addresses, and shared.go.
+// a note is, then this file, learn.go, replay.go, memory.go for the addresses, and shared.go.
 package instrument
 
 // #cgo CFLAGS: -I${SRCDIR}/../ue -Wall -Werror
@@ -47,6 +47,7 @@ func gorcceStartNoting(at C.gorcce_site, log *C.gorcce_log, stackLimit C.uintptr
 	}
 	p.core, p.cpu, p.log = p.Core(), p.Core().CPU(), log
 	p.memory.stackSize = min(uintptr(stackLimit), maxStack)
+	p.quick, p.l1 = p.cpu.Quick(), p.core.Spec().Timing.CPU().L1
 	p.steps, p.line = make([]*known, step.Kinds), p.cpu.Line(unknownLine)
 	p.cpu.Program = cpu.Program{Pause: p.pause, Resume: p.resume, Address: p.address}
 	p.core.Subscribe(chip.Subscriber{Closing: p.bill})
@@ -69,6 +70,9 @@ func (p *program) catchUp(hasTurn bool) {
 // resume tells the program which addresses are shared. A call may have changed that.
 func (p *program) resume() {
 	p.changes++
+	if pool := p.Shared().Copy(); pool != nil {
+		p.memory.addModule(region.Address(pool), region.Address(pool)+uintptr(len(pool)))
+	}
 	spans := p.core.SharedSpans()
 	if spans = spans[:min(len(spans), C.SPANS)]; slices.Equal(spans, p.spans) {
 		return
@@ -116,7 +120,7 @@ func (p *program) attend(note *C.gorcce_urgent) (endless bool) {
 	words := wordsOf(note.words[:])
 	switch number := step.Number(words[0]); {
 	case number == step.Proceed:
-		p.proceed()
+		p.proceed() // a walk has sent the program here
 	case number == step.TimeStamp:
 		cycles := C.uint64_t(p.core.Wtime() * p.Chip().Model().Start().MHz * 1e6)
 		note.registers.rax, note.registers.rdx = cycles&(1<<32-1), cycles>>32

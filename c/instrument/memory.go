@@ -33,6 +33,8 @@ type memory struct {
 	stackSize uintptr
 	modules   []*block
 	heap      map[uintptr]*[book / page]pageIndex // by host address / book
+	open      *[book / page]pageIndex             // the last that was looked up
+	opened    uintptr
 
 	used  cpu.Address
 	spare map[uintptr][]cpu.Address // places that have been freed, by their room
@@ -64,7 +66,22 @@ func (m *memory) extend(size, alignment uintptr) cpu.Address {
 
 // find returns the block that holds a host address, or nil.
 func (m *memory) find(host uintptr) *block {
-	if pages := m.heap[host/book]; pages != nil {
+	for _, b := range m.modules {
+		if b.Holds(host) {
+			return b
+		}
+	}
+	if b := m.findInHeap(host); b != nil || !m.stack.Holds(host) {
+		return b
+	}
+	return &m.stack
+}
+
+func (m *memory) findInHeap(host uintptr) *block {
+	if m.open == nil || m.opened != host/book {
+		m.open, m.opened = m.heap[host/book], host/book
+	}
+	if pages := m.open; pages != nil {
 		p := &pages[host%book/page]
 		if p.whole != nil && p.whole.Holds(host) {
 			return p.whole
@@ -74,14 +91,6 @@ func (m *memory) find(host uintptr) *block {
 				return b
 			}
 		}
-	}
-	for _, b := range m.modules {
-		if b.Holds(host) {
-			return b
-		}
-	}
-	if m.stack.Holds(host) {
-		return &m.stack
 	}
 	return nil
 }
@@ -148,7 +157,7 @@ func (m *memory) page(host uintptr) *pageIndex {
 
 // free empties a block, so that neither the index nor a step finds anything in it.
 func (m *memory) free(host uintptr) {
-	if b := m.find(host); b != nil && b.Start == host {
+	if b := m.findInHeap(host); b != nil && b.Start == host {
 		room := roomFor(b.Size)
 		m.spare[room], b.Size = append(m.spare[room], b.at), 0
 	}

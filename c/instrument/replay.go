@@ -4,175 +4,118 @@ package instrument
 import "C"
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/lib/step"
 )
 
-const (
-	bus         = 8 // bytes that one load or store can move
-	unknownLine = "(no line)"
-)
-
-// known is a step that has run before.
-type known struct {
-	accesses []access
-	cycles   int64
-	runs     int64
-	changes  int64 // 1 if it may change more than the registers
-	values   int
-	blocks   [step.MaxValues]*block // that the values were in last time
-	last     *cpu.Line
-
-	parts   []part
-	stops   int     // accesses that may be shared
-	careful uintptr // where its careful copy starts
-}
-
-// access is a load or a store of at most a bus's width.
-type access struct {
-	distance cpu.Address
-	value    uint8
-	writes   bool
-	how      cpu.Access
-	stop     uint8 // if the instruction may share memory and this is its first access, its bytes
-	after    int64 // cycles of the step
-	line     *cpu.Line
-}
-
-type part struct {
-	line   *cpu.Line
-	cycles int64
-}
-
 // replay is the state of reading the notes.
 type replay struct {
 	steps    []*known  // by their index
 	line     *cpu.Line // of the last instruction, and so of the call if the C library is at work
-	unbilled cpu.Line  // takes the steps' cycles, which bill gives to their lines in the end
+	unbilled cpu.Line  // takes cycles that bill gives to their lines in the end
 	changes  int64     // counts what may have changed more than the registers
+	quick    cpu.Quick
+	l1       cpu.Geometry
 
 	settles bool  // other UEs may run
 	stopped error // the run has ended
+
+	table [C.LOG_WORDS + C.MAX_VALUES]cpu.Address
+	seen  []cpu.Ref
 }
-
-// learn reads the description of a step, and gives it a number.
-func (p *program) learn(pc uintptr) step.Number {
-	h, parts, end := describe(pc)
-	s := &known{values: int(h.Values), careful: end}
-	if h.Changes {
-		s.changes = 1
-	}
-	for i := range s.blocks {
-		s.blocks[i] = nowhere
-	}
-	p.memory.addModule(addressOf(target[byte](&h.Start)), addressOf(target[byte](&h.End)))
-	for i := range parts {
-		p.learnPart(s, &parts[i]) // an Offset cannot be copied
-	}
-	number := ^step.Number(len(p.steps))
-	*target[step.Number](&h.Number), p.steps = number, append(p.steps, s)
-	return number
-}
-
-func (p *program) learnPart(s *known, d *step.Part) {
-	name := unknownLine
-	if d.Line != 0 {
-		name = fmt.Sprintf("%s:%d", C.GoString(target[C.char](&d.File)), d.Line)
-	}
-	var mix cpu.Mix
-	for class := range mix {
-		mix[class] = int32(d.Mix[class])
-	}
-	cycles := p.cpu.Costs.Of(mix)
-	s.last, s.cycles = p.cpu.Line(name), s.cycles+cycles
-	s.parts = append(s.parts, part{s.last, cycles})
-
-	a := access{distance: cpu.Address(d.Distance), value: d.Value, how: d.Access, after: s.cycles, line: s.last}
-	if d.Value == step.Global {
-		a.distance, _ = p.memory.address(addressOf(target[byte](&d.Distance)))
-	}
-	if d.Shareable {
-		a.stop, s.stops = d.Size, s.stops+1
-	}
-	for left := int(d.Size); left > 0; a.distance, left = a.distance+bus, left-bus {
-		for _, how := range []cpu.Access{cpu.Reads, cpu.Writes} {
-			if a.writes = how == cpu.Writes; d.Access&how != 0 {
-				s.accesses, a.stop = append(s.accesses, a), 0
-			}
-		}
-	}
-}
-
-// bill gives each line of source the cycles of its instructions.
-func (p *program) bill() {
-	for _, s := range p.steps[step.Kinds:] {
-		for _, part := range s.parts {
-			part.line.Cycles += s.runs * part.cycles
-		}
-	}
-}
-
-// nowhere holds no address.
-var nowhere = new(block)
 
 // play runs some notes of private work on the core. It is where an instrumented run
 // spends its time. A signal handler may have garbled a note, so it trusts no number.
 func (p *program) play(log []uintptr) {
-	core := p.cpu
 	p.memory.placeStack(uintptr(p.log.stack))
-	var bases [8]cpu.Address // the values, in the core's memory; that of step.Global stays 0
-	for len(log) > 0 {
-		index := ^log[0]
-		log = log[1:]
+	var last *known
+	for at := 0; at < len(log); {
+		index := ^log[at]
 		if index >= uintptr(len(p.steps)) {
+			at++
 			continue
 		}
 		s := p.steps[index]
-		if s == nil && len(log) >= 3 {
-			p.playKind(step.Kind(index), log[0], log[1], log[2])
-			log = log[3:]
-		}
-		if s == nil || s.values > len(log) {
+		if s == nil {
+			if last != nil {
+				p.line = last.last
+			}
+			if at += 4; at <= len(log) {
+				p.playKind(step.Kind(index), log[at-3], log[at-2], log[at-1])
+			}
 			continue
 		}
-		var unseen uint8 // a bit for each value
-		for i, host := range log[:s.values] {
-			if b := s.blocks[i]; b.Holds(host) {
-				bases[i] = b.address(host)
-			} else if b = p.memory.find(host); b != nil {
-				bases[i], s.blocks[i] = b.address(host), b
-			} else {
-				unseen, p.changes = unseen|1<<i, p.changes+1
-			}
+		last, p.changes = s, p.changes+s.changes
+		if len(s.refs) == 0 {
+			p.cpu.Execute(&p.unbilled, s.cycles)
+			at, s.runs = at+1, s.runs+1
+			continue
 		}
-		log = log[s.values:]
-		var done int64
-		for i := range s.accesses {
-			a := &s.accesses[i]
-			at := bases[a.value&7] + a.distance
-			if core.ChangesNothing(at, a.writes) || unseen>>(a.value&7)&1 != 0 {
-				continue
-			}
-			core.Execute(&p.unbilled, a.after-done)
-			done = a.after
-			p.access(a, at)
+		refs, columns := s.refs, 1+len(s.blocks)
+		words, runs := s.tabulate(p.table[:], log, at)
+		switch {
+		case runs > 0 && s.plans != nil:
+			refs = s.planFor(p.table[:columns], p.l1)
+		case runs > 0:
+		case at+columns > len(log):
+			return
+		default:
+			refs, words, runs = p.relocate(s, log[at+1:at+columns]), columns, 1
 		}
-		core.Execute(&p.unbilled, s.cycles-done)
-		s.runs, p.changes, p.line = s.runs+1, p.changes+s.changes, s.last
-		if core.Due() {
+		p.quick.Repeat(refs, s.cycles, p.table[:words], columns)
+		if at, s.runs = at+words, s.runs+runs; p.cpu.Due() {
 			p.settle()
 		}
 	}
+	if p.cpu.Due() {
+		p.settle()
+	}
+	if last != nil {
+		p.line = last.last
+	}
 }
 
-func (p *program) access(a *access, at cpu.Address) {
-	if a.writes {
-		p.cpu.Store(a.line, at)
-	} else {
-		p.cpu.Load(a.line, at)
+// tabulate makes rows of the step's notes from some place in the log on, for as long as
+// their values stay in their blocks. A step with plans gets one row.
+func (s *known) tabulate(table []cpu.Address, log []uintptr, at int) (words int, rows int64) {
+	log = log[at:]
+	blocks := s.blocks
+	for table = table[:len(log)]; words+len(blocks) < len(log) && log[words] == log[0]; {
+		table[words] = 0
+		for i, b := range blocks {
+			offset := log[words+1+i] - b.Start
+			if offset >= b.Size {
+				return words, rows
+			}
+			table[words+1+i] = b.at + cpu.Address(offset)
+		}
+		if words, rows = words+1+len(blocks), rows+1; s.plans != nil {
+			break
+		}
 	}
+	return words, rows
+}
+
+// relocate makes the row for values that have left their blocks. It returns the step's
+// accesses, without those to memory that is not the core's own.
+func (p *program) relocate(s *known, values []uintptr) []cpu.Ref {
+	refs := s.refs
+	p.table[0] = 0
+	for i, host := range values {
+		if !s.blocks[i].Holds(host) {
+			b := p.memory.find(host)
+			if b == nil {
+				p.seen = slices.DeleteFunc(append(p.seen[:0], refs...), func(r cpu.Ref) bool { return r.Column == 1+i })
+				refs, p.changes = p.seen, p.changes+1 // who knows what else writes there
+				continue
+			}
+			s.blocks[i] = b
+		}
+		p.table[1+i] = s.blocks[i].address(host)
+	}
+	return refs
 }
 
 func (p *program) settle() {

@@ -20,10 +20,10 @@ type sharing struct {
 
 // walk is a step that is run one access at a time.
 type walk struct {
-	values   [step.MaxValues]uintptr
-	accesses []access // that are left
-	done     int64    // cycles
-	cycles   int64
+	*known
+	row  [1 + step.MaxValues]uintptr // its note
+	next int                         // of its refs
+	done int64                       // cycles
 }
 
 func (p *program) isShared(host uintptr) bool {
@@ -33,17 +33,17 @@ func (p *program) isShared(host uintptr) bool {
 func (p *program) attendStep(note *C.gorcce_urgent) (endless bool) {
 	words := wordsOf(note.words[:])
 	s := p.steps[^words[0]]
-	if values := words[1:][:s.values]; s.stops == 0 || !slices.ContainsFunc(values, p.isShared) {
+	if len(s.stops) == 0 || !slices.ContainsFunc(words[1:][:len(s.blocks)], p.isShared) {
 		endless = p.idle.repeats(note, p.changes)
-		p.play(words[:1+s.values])
+		p.play(words[:1+len(s.blocks)])
 		return endless
 	}
-	if p.idle = (loop{}); p.spin.repeats(note, p.changes) {
+	if p.idle.forget(); p.spin.repeats(note, p.changes) {
 		p.stopped = p.core.Spin()
 	}
 	s.runs, p.changes, p.line = s.runs+1, p.changes+s.changes, s.last
-	p.walk = walk{values: [step.MaxValues]uintptr(words[1:]), accesses: s.accesses, cycles: s.cycles}
-	if p.proceed(); s.stops > 1 {
+	p.walk = walk{known: s, row: [1 + step.MaxValues]uintptr(words)}
+	if p.proceed(); len(s.stops) > 1 {
 		note.pc = C.uintptr_t(s.careful)
 	}
 	return false
@@ -52,33 +52,46 @@ func (p *program) attendStep(note *C.gorcce_urgent) (endless bool) {
 // proceed runs the step through its next access that may be shared, and on to the one
 // after that. The program makes the access at once, so nobody else may run in between.
 func (p *program) proceed() {
-	w, core := &p.walk, p.cpu
-	for passed := false; len(w.accesses) > 0; w.accesses = w.accesses[1:] {
-		a := &w.accesses[0]
-		if a.stop > 0 && passed {
+	w := &p.walk
+	for passed := false; w.next < len(w.refs); w.next++ {
+		stop, stops := w.stops[w.next]
+		if stops && passed {
 			return
 		}
-		passed = passed || a.stop > 0
-		core.Execute(&p.unbilled, a.after-w.done)
-		w.done = a.after
-		if a.value == step.Global {
-			p.access(a, a.distance)
-		} else if base, private := p.memory.address(w.values[a.value]); private {
-			p.access(a, base+a.distance)
-		} else if !p.isShared(w.values[a.value]) {
-			p.changes++ // who knows what else writes there
-		} else if a.stop > 0 {
-			p.stopped = p.core.Touch(a.line, w.values[a.value]+uintptr(int32(a.distance)), int(a.stop), a.how)
+		passed = passed || stops
+		r := w.refs[w.next]
+		p.spend(r.After)
+		if host := w.row[r.Column]; !p.isShared(host) {
+			p.access(r, host)
+		} else if stops {
+			p.stopped = p.core.Touch(r.Line, host+uintptr(int32(r.Distance)), stop.size, stop.how)
 		}
 	}
-	core.Execute(&p.unbilled, w.cycles-w.done)
-	w.done = w.cycles
+	p.spend(w.cycles)
+}
+
+func (p *program) access(r cpu.Ref, host uintptr) {
+	base, private := p.memory.address(host) // 0 for the note's number
+	switch {
+	case !private && r.Column > 0:
+		p.changes++ // who knows what else writes there
+	case r.Access == cpu.Reads:
+		p.cpu.Load(r.Line, base+r.Distance)
+	default:
+		p.cpu.Store(r.Line, base+r.Distance)
+	}
+}
+
+// spend runs the walk's instructions up to some cycle.
+func (p *program) spend(upTo int64) {
+	p.cpu.Execute(&p.unbilled, upTo-p.walk.done)
+	p.walk.done = upTo
 }
 
 // attendKind runs a copy, a fill or a scan, of which either end may be shared.
 func (p *program) attendKind(kind step.Kind, to, from, size uintptr) {
 	p.playKind(kind, to, from, size)
-	p.idle = loop{}
+	p.idle.forget()
 	if (kind == step.Copy || kind == step.Scan) && p.isShared(from) {
 		p.stopped = p.core.Touch(p.line, from, int(size), cpu.Reads)
 	}
@@ -95,6 +108,8 @@ type loop struct {
 	visits  int // to that step
 	others  int // notes since the last visit
 }
+
+func (l *loop) forget() { l.changes = -1 }
 
 func (l *loop) repeats(note *C.gorcce_urgent, changes int64) bool {
 	const longest = 16 // notes in one turn

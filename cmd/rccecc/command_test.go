@@ -12,7 +12,7 @@ func TestCommand(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("these are Linux's link options")
 	}
-	const archive, exports = " -L/p/lib -lRCCE -pthread -ldl", " -Xlinker --dynamic-list=/p/lib/libRCCE.exports"
+	const archive, exports = " " + timedWaits + " -L/p/lib -lRCCE -pthread -ldl", " -Xlinker --dynamic-list=/p/lib/libRCCE.exports"
 	const ours = exports + " -pie -Wl,-Ttext-segment=0x400000" + archive
 	listed := filepath.Join(t.TempDir(), "arguments")
 	if err := os.WriteFile(listed, []byte("-DA='x y'\n\"-c\" @"+listed+" a\\ b.cpp\n"), 0o644); err != nil {

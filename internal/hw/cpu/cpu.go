@@ -15,9 +15,10 @@ type Address uint32
 
 // Config describes a core.
 type Config struct {
-	L1, L2   Geometry
-	L2Cycles int // that a hit in L2 takes
-	Costs    Costs
+	L1, L2        Geometry
+	L2Cycles      int // that a hit in L2 takes
+	L2StoreCycles int // for which a store that hits there keeps the next miss waiting
+	Costs         Costs
 }
 
 // Line is what one line of the program's source has cost.
@@ -45,7 +46,7 @@ type Core struct {
 	Costs   Costs
 	Program Program
 
-	l2Cycles, memoryCycles int64
+	l2Cycles, l2StoreCycles, memoryCycles int64
 
 	slice   Slice
 	busFree int64 // the cycle of the slice at which the store in flight arrives
@@ -56,7 +57,10 @@ type Core struct {
 
 // New returns a core with empty caches.
 func New(c Config) *Core {
-	return &Core{Caches: NewCaches(c.L1, c.L2), Costs: c.Costs, l2Cycles: int64(c.L2Cycles), byName: map[string]*Line{}}
+	return &Core{
+		Caches: NewCaches(c.L1, c.L2), Costs: c.Costs, byName: map[string]*Line{},
+		l2Cycles: int64(c.L2Cycles), l2StoreCycles: int64(c.L2StoreCycles),
+	}
 }
 
 // SetMemoryCycles says how long the way to memory and back is, at the present clock.
@@ -111,7 +115,7 @@ func (c *Core) load(at *Line, a Address) {
 		return
 	}
 	c.Drain(at)
-	c.stall(at, c.miss(at, from))
+	c.stall(at, c.miss(at, from, c.l2Cycles))
 	// The lines that made room leave afterwards, as a store does.
 	c.busFree = c.slice.Cycles + int64(back.toL2)*c.l2Cycles + int64(back.toMemory)*c.memoryCycles
 	c.slice.Transfers += int(back.toMemory)
@@ -120,7 +124,7 @@ func (c *Core) load(at *Line, a Address) {
 func (c *Core) store(at *Line, a Address) {
 	if to := c.write(a); to != inL1 {
 		c.Drain(at)
-		c.busFree = c.slice.Cycles + c.miss(at, to)
+		c.busFree = c.slice.Cycles + c.miss(at, to, c.l2StoreCycles)
 	}
 }
 
@@ -133,10 +137,10 @@ func (c *Core) stall(at *Line, cycles int64) {
 }
 
 // miss counts an access that L1 could not serve, and returns its cycles.
-func (c *Core) miss(at *Line, served level) int64 {
+func (c *Core) miss(at *Line, served level, l2Cycles int64) int64 {
 	at.L1Misses++
 	if served == inL2 {
-		return c.l2Cycles
+		return l2Cycles
 	}
 	at.L2Misses++
 	c.slice.Transfers++

@@ -13,26 +13,55 @@ const word = 4
 
 // Copy is memcpy: a cycle for each word, and whatever its loads and stores stall.
 func (c *Core) Copy(at *Line, to, from Address, size int) {
-	for done := 0; done < size; done += word {
-		c.Load(at, from+Address(done))
-		c.Execute(at, int64(c.Costs[Store]))
-		c.Store(at, to+Address(done))
+	for size > 0 {
+		n := min(wordsInLine(to, size), wordsInLine(from, size))
+		c.Load(at, from)
+		c.storeWords(at, to, n)
+		to, from, size = to+Address(n*word), from+Address(n*word), size-n*word
 	}
 }
 
 // Fill is memset.
 func (c *Core) Fill(at *Line, to Address, size int) {
-	for done := 0; done < size; done += word {
-		c.Execute(at, int64(c.Costs[Store]))
-		c.Store(at, to+Address(done))
+	for size > 0 {
+		n := wordsInLine(to, size)
+		c.storeWords(at, to, n)
+		to, size = to+Address(n*word), size-n*word
 	}
 }
 
 // Scan reads size bytes a word at a time, as a search or a comparison does.
 func (c *Core) Scan(at *Line, from Address, size int) {
-	for done := 0; done < size; done += word {
-		c.Execute(at, int64(c.Costs[Load]+c.Costs[Branch]))
-		c.Load(at, from+Address(done))
+	each := int64(c.Costs[Load] + c.Costs[Branch])
+	for size > 0 {
+		n := wordsInLine(from, size)
+		c.Execute(at, each)
+		c.Load(at, from)
+		c.Execute(at, each*int64(n-1))
+		from, size = from+Address(n*word), size-n*word
+	}
+}
+
+// wordsInLine returns how many words of size bytes at a start in the same line.
+func wordsInLine(a Address, size int) int {
+	return (min(size, int(LineSize-a%LineSize)) + word - 1) / word
+}
+
+// storeWords stores n words to one line. That brings no line in, so they all fare alike.
+func (c *Core) storeWords(at *Line, a Address, n int) {
+	each, more := int64(c.Costs[Store]), int64(n-1)
+	c.Execute(at, each)
+	if to := c.write(a); to == inL1 {
+		c.Execute(at, each*more)
+	} else {
+		c.Drain(at)
+		flight := c.miss(at, to, c.l2StoreCycles)
+		c.Execute(at, each*more)
+		c.stall(at, max(flight-each, 0)*more)
+		c.busFree, at.L1Misses = c.slice.Cycles+flight, at.L1Misses+more
+		if to == inMemory {
+			at.L2Misses, c.slice.Transfers = at.L2Misses+more, c.slice.Transfers+n-1
+		}
 	}
 }
 

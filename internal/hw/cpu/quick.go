@@ -47,7 +47,7 @@ func (q *Quick) Load(at *Line, a Address) {
 		from = inL2
 	}
 	c.Drain(at)
-	c.stall(at, c.miss(at, from))
+	c.stall(at, c.miss(at, from, c.l2Cycles))
 	c.busFree = c.slice.Cycles
 	if fromL2&dirty != 0 {
 		c.busFree, c.slice.Transfers = c.busFree+c.memoryCycles, c.slice.Transfers+1
@@ -74,7 +74,7 @@ func (q *Quick) Store(at *Line, a Address) {
 		to = inL2
 	}
 	c.Drain(at)
-	c.busFree = c.slice.Cycles + c.miss(at, to)
+	c.busFree = c.slice.Cycles + c.miss(at, to, c.l2StoreCycles)
 }
 
 type fourWays [sccWays]tag

@@ -30,3 +30,27 @@ func TestTheShortCutChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatIsItsLoadsAndStores(t *testing.T) {
+	plain, want := scc()
+	other, got := scc()
+	quick, random := other.Quick(), rand.New(rand.NewPCG(5, 6))
+	body := []Ref{{got, 1, 0, 0, Reads}, {got, 4, 1, 8, Writes}, {got, 30, 1, 40, Reads}, {got, 31, 0, 4, Writes}}
+	var table []Address
+	for range 50000 {
+		row, done := []Address{Address(random.IntN(1 << 15)), Address(random.IntN(1 << 19))}, int64(0)
+		for _, r := range body {
+			plain.Execute(new(Line), r.After-done)
+			if done = r.After; r.Access == Reads {
+				plain.Load(want, row[r.Column]+r.Distance)
+			} else {
+				plain.Store(want, row[r.Column]+r.Distance)
+			}
+		}
+		plain.Execute(new(Line), 50-done)
+		table = append(table, row...)
+	}
+	if quick.Repeat(body, 50, table, 2); !reflect.DeepEqual(plain, other) {
+		t.Errorf("got %+v, want %+v", *got, *want)
+	}
+}

@@ -24,6 +24,7 @@ type Params struct {
 	L1Ways               int `json:"l1_ways"`
 	L2Ways               int `json:"l2_ways"`
 	L2Cycles             int `json:"l2_cycles"`
+	L2StoreCycles        int `json:"l2_store_cycles"`         // for which a store that hits L2 keeps the next miss waiting
 	MemoryCycles         int `json:"memory_cycles"`           // one line: the part spent in the tile
 	MemoryExtraCycles    int `json:"memory_extra_cycles"`     // what measurements show beyond that
 	MemoryDRAMCycles     int `json:"memory_dram_cycles"`      // one line: the part spent at the controller
@@ -62,6 +63,9 @@ func Default() Params {
 		L1Bytes: 16 << 10, L2Bytes: 256 << 10, L2Cycles: 18, L1Ways: 4, L2Ways: 4,
 
 		InstructionCycles: cpu.P54C(),
+
+		// Fitted to NPB BT, as far as the P54C's shortest write allows: see docs/instrument.md.
+		L2StoreCycles: 2,
 
 		// Fitted to RWTH Aachen's ping-pong between cores 0 and 1.
 		CopyLineCycles: 24, MemoryExtraCycles: 12,
@@ -102,6 +106,7 @@ func (p *Params) Validate() error {
 		within("l1_ways", p.L1Ways, 1, maxWays),
 		within("l2_ways", p.L2Ways, 1, maxWays),
 		within("l2_cycles", p.L2Cycles, 0, maxCycles),
+		within("l2_store_cycles", p.L2StoreCycles, 0, maxCycles),
 		within("memory_cycles", p.MemoryCycles, 1, maxCycles),
 		within("memory_extra_cycles", p.MemoryExtraCycles, 0, maxCycles),
 		within("memory_dram_cycles", p.MemoryDRAMCycles, 0, maxCycles),

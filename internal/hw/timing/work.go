@@ -8,7 +8,7 @@ import "github.com/gorcce/gorcce/internal/hw/cpu"
 func (p *Params) CPU() cpu.Config {
 	return cpu.Config{
 		L1: cpu.Geometry{Bytes: p.L1Bytes, Ways: p.L1Ways}, L2: cpu.Geometry{Bytes: p.L2Bytes, Ways: p.L2Ways},
-		L2Cycles: p.L2Cycles, Costs: p.InstructionCycles,
+		L2Cycles: p.L2Cycles, L2StoreCycles: p.L2StoreCycles, Costs: p.InstructionCycles,
 	}
 }
 

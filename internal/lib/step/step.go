@@ -18,7 +18,11 @@
 // return to the careful copy, so that each access is made at its own moment.
 package step
 
-import "github.com/gorcce/gorcce/internal/hw/cpu"
+import (
+	"strings"
+
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+)
 
 // Number starts a note. That of a step or a Kind is ^index, so that no address looks
 // like one. The others call Go at once.
@@ -71,6 +75,7 @@ type Header struct {
 type Part struct {
 	File Offset // of a C string
 	Line int32
+	Code Offset // of its last instruction if the line is InSystemHeader, and else 0
 
 	Distance  Offset // of the access from its value, or an Offset if that is Global
 	Value     uint8
@@ -79,6 +84,11 @@ type Part struct {
 	Shareable bool       // it is neither on the stack nor global
 
 	Mix [MixLength]uint8
+}
+
+// InSystemHeader reports whether a path is that of a header of the C or the C++ library.
+func InSystemHeader(path string) bool {
+	return strings.Contains(path, "/usr/include/") || strings.Contains(path, "/include/c++/")
 }
 
 // MixLength has room for every cpu.Class.

@@ -16,7 +16,7 @@ func Instrument(text string) string {
 		return text
 	}
 	p := parse(text)
-	w := writer{lines: p.lines, before: map[int]string{}, files: map[string]int{}}
+	w := writer{lines: p.lines, before: map[int]string{}, labels: map[int]string{}, files: map[string]int{}}
 	w.link(p)
 	markPolls(p.code)
 	for block := range blocks(p.code) {

@@ -11,7 +11,7 @@ import (
 
 // followed matches the functions whose work depends on their arguments. For each,
 // c/instrument has one of the same name after followedPrefix, which notes that work.
-var followed = regexp.MustCompile(`^(malloc|calloc|realloc|free|aligned_alloc|memalign|posix_memalign|strdup|mmap|mmap64|munmap|` +
+var followed = regexp.MustCompile(`^(malloc|calloc|realloc|reallocarray|valloc|free|aligned_alloc|memalign|posix_memalign|strdup|mmap|mmap64|munmap|` +
 	`getline|getdelim|__getdelim|` +
 	`mem(cpy|move|set|cmp|chr)|__mem(cpy|move|set)_chk|bcmp|str(len|n?cmp|n?cpy|cat|chr)|stpcpy|qsort)$`)
 

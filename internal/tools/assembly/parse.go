@@ -45,14 +45,14 @@ type parser struct {
 	code    []*instruction
 	defined map[string]bool // its labels
 
-	files  map[string]string // by number
-	next   instruction       // what is known of it so far
-	own    bool              // the function has had a line that is no system header's
-	opaque bool              // in an asm statement that has done more than list instructions
+	files    map[string]string // by number
+	families map[string]family // by name, since matching is slow
+	next     instruction       // what is known of it so far
+	opaque   bool              // in an asm statement that has done more than list instructions
 }
 
 func parse(text string) *parser {
-	p := &parser{defined: map[string]bool{}, files: map[string]string{}}
+	p := &parser{defined: map[string]bool{}, files: map[string]string{}, families: map[string]family{}}
 	for line := range strings.SplitSeq(text, "\n") {
 		if !p.next.written || strings.ContainsAny(line, `"'#/`) {
 			p.read(line)
@@ -90,14 +90,11 @@ func (p *parser) read(line string) {
 func (p *parser) directive(text string) {
 	switch words := strings.Fields(text); {
 	case words[0] == ".loc" && len(words) > 2:
-		// What is inlined from a system header is better known by the line that uses it.
-		file := p.files[words[1]]
-		system := strings.Contains(file, "/usr/include/") || strings.Contains(file, "/include/c++/")
-		if line, _ := strconv.Atoi(words[2]); line > 0 && !(system && p.own) {
-			p.next.source, p.own = source{file, line}, !system
+		if line, _ := strconv.Atoi(words[2]); line > 0 {
+			p.next.source = source{p.files[words[1]], line}
 		}
 	case words[0] == ".cfi_endproc":
-		p.own, p.next.framed = false, false
+		p.next.framed = false
 	case words[0] == ".cfi_def_cfa_register" && len(words) > 1 && (words[1] == "6" || words[1] == "%rbp"):
 		p.next.framed = true
 	case strings.HasPrefix(words[0], ".cfi_"):
@@ -146,6 +143,6 @@ func (p *parser) statement(at int, text string) {
 	if strings.ContainsAny(text, ";=\\/") { // several statements, or none
 		in.name, in.operands = "?", nil
 	}
-	in.effect = effectOf(&in)
+	in.effect = p.effectOf(&in)
 	p.code, p.next.labels, p.next.gap = append(p.code, &in), nil, false
 }

@@ -78,7 +78,7 @@ func pollsIn(loop []*instruction) (polls []*instruction) {
 func (in *instruction) origin(origins map[string]origin) (o origin) {
 	sources := in.operands
 	switch {
-	case strings.Contains(in.name, "xor") && len(sources) == 2 && sources[0] == sources[1]:
+	case in.zeroes():
 		return o
 	case in.copies && in.target != "":
 		sources = sources[:len(sources)-1]

@@ -19,6 +19,7 @@ const (
 type writer struct {
 	lines  []string
 	before map[int]string // by line
+	labels map[int]string // that come between those and the line
 	after  string
 
 	steps int
@@ -92,22 +93,20 @@ func (w *writer) carefully(d *draft, name string) (text string) {
 type part struct {
 	source source
 	mix    [step.MixLength]byte
-	access *instruction
+	last   *instruction
 }
 
 func partsOf(code []*instruction) (parts []*part) {
 	var p *part
 	for _, in := range code {
-		if p == nil || p.access != nil || p.source != in.source || slices.Max(p.mix[:]) > math.MaxUint8/2 {
+		if p == nil || p.last.memory != "" || p.source != in.source || slices.Max(p.mix[:]) > math.MaxUint8/2 {
 			p = &part{source: in.source}
 			parts = append(parts, p)
 		}
 		for class, count := range in.mix {
 			p.mix[class] += byte(count)
 		}
-		if in.memory != "" {
-			p.access = in
-		}
+		p.last = in
 	}
 	return parts
 }
@@ -117,19 +116,24 @@ func (w *writer) describe(d *draft, name string) string {
 	parts := partsOf(d.code)
 	changes := slices.ContainsFunc(d.code, func(in *instruction) bool { return in.hidden || in.access&cpu.Writes != 0 })
 	text := fmt.Sprintf("\t.long %s_number-., __ehdr_start-., _end-.\n\t.short %d\n\t.byte %d, %d\n", name, len(parts), len(d.values), bit(changes))
-	for _, p := range parts {
+	for i, p := range parts {
 		if w.files[p.source.file] == 0 {
 			w.files[p.source.file] = len(w.files) + 1
 		}
 		distance, how := "0", []byte{0, 0, 0, 0}
-		if in := p.access; in != nil {
+		if in := p.last; in.memory != "" {
 			at := d.places[in]
 			distance, how = fmt.Sprint(at.distance), []byte{byte(at.value), byte(in.size), byte(in.access), bit(in.shareable())}
 			if at.value == step.Global {
 				distance = strings.TrimSuffix(in.memory, "(%rip)") + "-."
 			}
 		}
-		text += fmt.Sprintf("\t.long %sfile%d-., %d, %s\n\t.byte %s\n", labelPrefix, w.files[p.source.file], p.source.line, distance, numbers(append(how, p.mix[:]...)))
+		code := "0"
+		if step.InSystemHeader(p.source.file) {
+			code = fmt.Sprint(name, "_", i)
+			w.labels[p.last.first], code = code+":\n", code+"-."
+		}
+		text += fmt.Sprintf("\t.long %sfile%d-., %d, %s, %s\n\t.byte %s\n", labelPrefix, w.files[p.source.file], p.source.line, code, distance, numbers(append(how, p.mix[:]...)))
 	}
 	return text
 }
@@ -146,7 +150,7 @@ func numbers(b []byte) string { return strings.ReplaceAll(strings.Trim(fmt.Sprin
 func (w *writer) finish() string {
 	var out strings.Builder
 	for at, line := range w.lines {
-		out.WriteString(w.before[at] + line + "\n")
+		out.WriteString(w.before[at] + w.labels[at] + line + "\n")
 	}
 	out.WriteString(w.after + "\t.hidden __ehdr_start, _end\n\t.section gorcce_numbers, \"aw\", @nobits\n\t.balign 8\n")
 	for i := range w.steps {

@@ -81,8 +81,17 @@ var (
 	external = regexp.MustCompile(`^(\?|syscall|int|cpuid|rd.*|(stos|movs|lods|scas|cmps)[bwlq])$`)
 )
 
-func effectOf(in *instruction) (e effect) {
-	f := families[slices.IndexFunc(patterns(), func(p *regexp.Regexp) bool { return p.MatchString(in.name) })]
+func (p *parser) familyOf(name string) family {
+	f, known := p.families[name]
+	if !known {
+		f = families[slices.IndexFunc(patterns(), func(p *regexp.Regexp) bool { return p.MatchString(name) })]
+		p.families[name] = f
+	}
+	return f
+}
+
+func (p *parser) effectOf(in *instruction) (e effect) {
+	f := p.familyOf(in.name)
 	e.mix, e.hidden, e.copies = f.mix, external.MatchString(in.name), f.last == sets
 	last := len(in.operands) - 1
 	if last == 0 && e.mix[cpu.Multiply] > 0 {

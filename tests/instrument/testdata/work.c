@@ -1,23 +1,11 @@
-/* Scenes that time a core's own work. Each prints "name figure" lines. */
+/* Scenes that time a core's own work. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdint.h>
 
-#include "RCCE.h"
+#include "scenes.h"
 
-#define HZ (1600e6 / 3)
-
-static double start;
 static volatile double sink;
 void *volatile kept;
-
-static void begin(void) { start = RCCE_wtime(); }
-
-static void end(const char *name, double times) {
-    if (RCCE_ue() == 0)
-        printf("%s %.4f\n", name, (RCCE_wtime() - start) * HZ / times);
-}
 
 static void chase(const char *name, size_t bytes) {
     enum { STEPS = 100000, APART = 32 / sizeof(void *) };
@@ -103,10 +91,10 @@ static void library(void) {
 
 /* Every UE streams through memory at once. */
 static void crowd(void) {
-    RCCE_barrier(&RCCE_COMM_WORLD);
+    barrier();
     begin();
     memset(matrix, 1, sizeof matrix / 8);
-    RCCE_barrier(&RCCE_COMM_WORLD);
+    barrier();
     end("crowd", sizeof matrix / 8 / 4);
 }
 
@@ -130,19 +118,38 @@ static void mixture(void) {
             local[i * 7 % sizeof local] = strlen(n->text);
             matrix[0][i % 900 / 2] += local[i * 5 % 1000] == 7;
         }
-    RCCE_barrier(&RCCE_COMM_WORLD);
+    barrier();
     end("mixture", 1);
 }
 
-int main(int argc, char **argv) {
-    static const struct {
-        const char *name;
-        void (*play)(void);
-    } scenes[] = {{"loads", loads}, {"walk", walk}, {"classes", classes}, {"library", library}, {"crowd", crowd}, {"mixture", mixture}};
-    RCCE_init(&argc, &argv);
-    for (int arg = 1; arg < argc; arg++)
-        for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
-            if (strcmp(argv[arg], scenes[i].name) == 0)
-                scenes[i].play();
-    return RCCE_finalize();
+/* A buffer that the program aligns for itself, in a heap that the environment has shifted. */
+static void rounded(void) {
+    begin();
+    for (int size = 200; size < 20000; size += 1234) {
+        volatile char *at = (char *)(((uintptr_t)(kept = malloc(size + 63)) + 63) & ~63);
+        for (int i = 0; i < size; i += 24)
+            sink = at[i];
+    }
+    end("rounded", 1);
 }
+
+static void slowed(void) {
+    int divider;
+    RCCE_set_frequency_divider(6, &divider);
+}
+
+static uint64_t time_stamp(void) {
+    uint32_t low, high;
+    __asm__ volatile("rdtsc" : "=a"(low), "=d"(high));
+    return (uint64_t)high << 32 | low;
+}
+
+static void stamps(void) {
+    uint64_t before = time_stamp();
+    begin();
+    memset(matrix, 1, sizeof matrix);
+    end("wtime", 1);
+    printf("rdtsc %d\n", (int)(time_stamp() - before));
+}
+
+MAIN(SCENE(loads), SCENE(walk), SCENE(classes), SCENE(library), SCENE(crowd), SCENE(mixture), SCENE(rounded), SCENE(slowed), SCENE(stamps))

@@ -1,0 +1,92 @@
+package assembly
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+)
+
+func code(text string) []*instruction { return parse(strings.ReplaceAll(text, "; ", "\n")).code }
+
+func TestAddressesAreFoundFromTheStartOfAStep(t *testing.T) {
+	for text, want := range map[string]string{
+		"movq 8(%rdi), %rax; addq $32, %rdi; movq %rax, -8(%rdi)":       "[8(%rdi)] 0+0 0+16",
+		"incq %rcx; movl a+4(,%rcx,4), %eax; movl %eax, (%rsi,%rcx,8)":  "[a+4+4(,%rcx,4) 8(%rsi,%rcx,8)] 0+0 1+0",
+		"movq (%rdi), %rdi; movq (%rdi), %rdi":                          "[0(%rdi)] 0+0 | [0(%rdi)] 0+0",
+		"movb %bl, %ah; movq (%rax), %rbx":                              "[] | [0(%rax)] 0+0",
+		"addl $1, %eax; movq (%rax), %rbx":                              "[] | [0(%rax)] 0+0",
+		"mulq %rsi; movq (%rdx), %rbx":                                  "[] | [0(%rdx)] 0+0",
+		"xchgq %rsi, %rbx; movq (%rsi), %rax":                           "[] | [0(%rsi)] 0+0",
+		"pushq %rbx; movq 8(%rsp), %rax":                                "[] | [8(%rsp)] 0+0",
+		"movq (%rdi), %rax; .byte 0x48, 0xff, 0xc7; movq (%rdi), %rax":  "[0(%rdi)] 0+0 | [0(%rdi)] 0+0",
+		"movq x(%rip), %rax; cmpq %rax, (%rsi); jne .L1; incq 16(%rsi)": "[0(%rsi)] 6+0 0+0 | [16(%rsi)] 0+0",
+	} {
+		var steps []string
+		for block := range blocks(code(text)) {
+			for _, d := range cut(block) {
+				s := fmt.Sprint(d.values)
+				for _, in := range d.code {
+					if at, accesses := d.places[in]; accesses {
+						s += fmt.Sprintf(" %d+%d", at.value, at.distance)
+					}
+				}
+				steps = append(steps, s)
+			}
+		}
+		if got := strings.Join(steps, " | "); got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+// The cycles follow from the rules in Fog's guide.
+func TestInstructionsOverlapAsOnAPentium(t *testing.T) {
+	for text, want := range map[string]int64{
+		"addl %eax, %ebx; addl %ecx, %edx":                           1,
+		"addl %eax, %ebx; addl %ebx, %edx":                           2,
+		"movq (%rax), %rax; movq (%rax), %rax":                       3,
+		"addsd %xmm1, %xmm0; addsd %xmm1, %xmm0; addsd %xmm1, %xmm0": 9,
+		"addsd %xmm3, %xmm0; addsd %xmm3, %xmm1; addsd %xmm3, %xmm2": 3,
+		"divsd %xmm1, %xmm0":                                         39,
+		"imull %ecx, %eax":                                           9,
+	} {
+		block, costs, got := code(text), cpu.P54C(), int64(0)
+		schedule(block)
+		for _, in := range block {
+			got += costs.Of(in.mix)
+		}
+		if got != want {
+			t.Errorf("%s: %d cycles, want %d", text, got, want)
+		}
+	}
+}
+
+func TestAPollDecidesItsLoopAlone(t *testing.T) {
+	for text, want := range map[string]bool{
+		"movl (%rdi), %eax; testl %eax, %eax; je .L1":                  true,
+		"cmpl %esi, (%rdi); jge .L2; incl %ecx; jmp .L1":               true,
+		"addl (%rdi), %eax; decl %ecx; jne .L1":                        false, // a sum
+		"incl %ecx; cmpl (%rdi), %ecx; jl .L1":                         false, // a bound
+		"addq $4, %rdi; cmpl $0, (%rdi); jne .L1":                      false, // a search
+		"cmpl $0, (%rdi); je .L3; incl %eax; .L3:; decl %ecx; jne .L1": false, // an option
+	} {
+		loop, got := code(".L1:; "+text), false
+		markPolls(loop)
+		for _, in := range loop {
+			got = got || in.access&cpu.Polls != 0
+		}
+		if got != want {
+			t.Errorf("%s: poll is %v", text, got)
+		}
+	}
+}
+
+func TestOnlyACompilersTextIsChangedAndOnlyOnce(t *testing.T) {
+	const byHand = "f:\n\tmovq (%rdi), %rax\n\tret\n"
+	once := Instrument(byHand + "\t.ident\t\"GCC\"\n")
+	if Instrument(byHand) != byHand || !strings.Contains(once, "gorcce_note1") || Instrument(once) != once {
+		t.Error(once)
+	}
+}
