@@ -57,6 +57,8 @@ func (r *rewriter) arithmetic(op token.Token, x, y ast.Expr) {
 		mix = cpu.Mix{cpu.FloatOverlap: 1, cpu.FloatAdd: 1}
 	case op == token.QUO && !r.isPowerOfTwo(y):
 		mix[cpu.FloatDivide] = 1
+	case op.Precedence() > token.LSS.Precedence() && !r.isComputed(x) && !r.isComputed(y):
+		mix[cpu.FloatOverlap] = 1 // the x87 starts one in every cycle, if it need not wait for an operand
 	case op == token.MUL, op == token.QUO:
 		mix[cpu.FloatMultiply] = 1
 	default:
@@ -65,8 +67,23 @@ func (r *rewriter) arithmetic(op token.Token, x, y ast.Expr) {
 	r.step.mix.Add(mix, 1)
 }
 
+func (r *rewriter) isComputed(e ast.Expr) bool {
+	_, is := ast.Unparen(e).(*ast.BinaryExpr)
+	return is && !r.isStatic(e)
+}
+
+// paired returns a step's instructions without those that the second pipe takes.
+// At best that is every other simple one; we estimate every third.
+func paired(mix cpu.Mix) cpu.Mix {
+	simple := mix[cpu.Integer] + mix[cpu.Load] + mix[cpu.Store] + mix[cpu.Branch]
+	mix[cpu.Integer] -= min(mix[cpu.Integer], simple/3)
+	return mix
+}
+
 func (r *rewriter) integerArithmetic(op token.Token, x, y ast.Expr) cpu.Mix {
 	switch {
+	case (op == token.ADD || op == token.SUB) && r.step.indices > 0: // it is part of the address
+		return cpu.Mix{}
 	case op == token.MUL && r.step.indices > 0: // in a loop, an index goes on by a fixed stride
 	case op == token.MUL && (r.isStatic(x) || r.isStatic(y)):
 		return cpu.Mix{cpu.Integer: 2} // shifts and adds

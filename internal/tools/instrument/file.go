@@ -138,7 +138,7 @@ func (r *rewriter) table() string {
 	fmt.Fprintf(&code, "func init() { %s.Register(%d, []%[1]s.Site{\n", probe, r.firstSite)
 	for _, s := range r.sites {
 		fmt.Fprintf(&code, "{Mix: %s.Mix{", probe)
-		for class, count := range s.mix {
+		for class, count := range paired(s.mix) {
 			if count != 0 {
 				fmt.Fprintf(&code, "%d: %d,", class, count)
 			}
