@@ -37,10 +37,14 @@ const (
 )
 
 // Variable describes a package variable.
-func Variable[T any](p *T) { meter.Variable(uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p)) }
+func Variable[T any](name string, p *T) {
+	meter.Variable(name, uintptr(unsafe.Pointer(p)), unsafe.Sizeof(*p))
+}
 
 // Elements describes those of a slice that a package variable starts with.
-func Elements[S ~[]E, E any](s S) { meter.Variable(uintptr(start(s)), sizeOf[E](cap(s))) }
+func Elements[S ~[]E, E any](name string, s S) {
+	meter.Variable(name, uintptr(start(s)), sizeOf[E](cap(s)))
+}
 
 // Register describes a file's sites.
 func Register(first int, sites []Site) { meter.Register(first, sites) }

@@ -21,7 +21,7 @@ func of[T any](m *Map, p *T) cpu.Address {
 var variable [3 * pageSize]byte
 
 func variables() (v Variables) {
-	v.Add(cpu.Span{Start: uintptr(unsafe.Pointer(&variable)), Size: unsafe.Sizeof(variable)})
+	v.Add(Variable{Span: cpu.Span{Start: uintptr(unsafe.Pointer(&variable)), Size: unsafe.Sizeof(variable)}})
 	return v
 }
 

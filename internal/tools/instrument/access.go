@@ -149,6 +149,10 @@ func (r *rewriter) probe(e ast.Expr, u use) {
 	case *types.Basic:
 		site.header = u.takesAddress && r.kind(e) == types.IsString
 	}
+	switch r.underlying(e).(type) {
+	case *types.Slice, *types.Pointer, *types.Map:
+		site.refers = site.variable != "" && u.probe == load.probe
+	}
 	if r.step.carrier == nil {
 		r.step.carrier = site
 	}

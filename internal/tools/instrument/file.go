@@ -54,6 +54,7 @@ type site struct {
 	mix      cpu.Mix
 	manner   []string
 	header   bool
+	refers   bool
 	variable string
 }
 
@@ -150,6 +151,9 @@ func (r *rewriter) table() string {
 		if s.header {
 			code.WriteString(", Header: 0 == 0") // the program may have a true of its own
 		}
+		if s.refers {
+			code.WriteString(", Refers: 0 == 0")
+		}
 		if s.variable != "" {
 			fmt.Fprintf(&code, ", Variable: %q", s.variable)
 		}
@@ -174,10 +178,10 @@ func (r *rewriter) variables() (code string) {
 				if name.Name == "_" {
 					continue
 				}
-				code += fmt.Sprintf("%s.Variable(&%s)\n", probe, name.Name)
+				code += fmt.Sprintf("%s.Variable(%q, &%[2]s)\n", probe, name.Name)
 				if _, slice := r.underlying(name).(*types.Slice); slice && len(v.Values) == len(v.Names) {
 					if _, literal := v.Values[i].(*ast.CompositeLit); literal {
-						code += fmt.Sprintf("%s.Elements(%s)\n", probe, name.Name)
+						code += fmt.Sprintf("%s.Elements(%q, %[2]s)\n", probe, name.Name)
 					}
 				}
 			}

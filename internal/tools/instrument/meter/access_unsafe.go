@@ -9,8 +9,7 @@ import (
 	"github.com/gorcce/gorcce/internal/hw/space"
 )
 
-// The pointers in this file are only compared and measured. None is followed, and
-// none is kept, so a probe moves no variable from the stack to the heap.
+// The pointers in this file are never kept, so a probe moves no variable from the stack to the heap.
 
 // word is the most that one instruction loads or stores.
 const word = 8
@@ -75,7 +74,7 @@ func (u *UE) Touch(site int, p unsafe.Pointer, size uintptr) {
 	a := &u.accounts[site]
 	at, manner := u.execute(a), a.manner
 	if address, private := u.locate(site, at, p, size, manner); private {
-		u.watches = u.watches || manner&cpu.Locked != 0
+		u.atomics = u.atomics || manner&cpu.Locked != 0
 		if a.header {
 			size = word
 		}
@@ -93,17 +92,40 @@ func (u *UE) locate(site int, at *cpu.Line, p unsafe.Pointer, size uintptr, mann
 	switch {
 	case !private:
 		u.touchShared(at, uintptr(p), size, manner)
-	case a.watched && !u.memory.OnStack(p):
-		u.run.note(u, site, uintptr(p), size, manner)
+	case u.watching:
+		u.watch(site, p, size, manner)
 	}
 	return address, private
 }
 
-func (u *UE) touchShared(at *cpu.Line, host, size uintptr, manner cpu.Access) {
-	if at == &u.onCredit {
-		at = u.caller
+// watch passes an access on to the check of package variables, if it is to one.
+func (u *UE) watch(site int, p unsafe.Pointer, size uintptr, manner cpu.Access) {
+	const mostFollowed = 4096
+	name := sites[site].Variable
+	if u.memory.OnStack(p) {
+		return
 	}
-	u.useCore(func() error { return u.core.Touch(at, host, int(size), manner) })
+	if v := u.watched.At(uintptr(p)); name == "" && v != nil {
+		name = v.Name
+	}
+	if sites[site].Refers && len(u.watched) < len(variables)+mostFollowed {
+		u.watched.Follow(name, *(*uintptr)(p))
+	}
+	if name != "" {
+		u.run.note(u, name, user{u.core.Rank() + 1, u.lineOf(u.accounts[site].line)}, uintptr(p), size, manner&cpu.Writes != 0)
+	}
+}
+
+// lineOf returns the line of the program's that an account stands for.
+func (u *UE) lineOf(at *cpu.Line) *cpu.Line {
+	if at == &u.onCredit {
+		return u.caller
+	}
+	return at
+}
+
+func (u *UE) touchShared(at *cpu.Line, host, size uintptr, manner cpu.Access) {
+	u.useCore(func() error { return u.core.Touch(u.lineOf(at), host, int(size), manner) })
 }
 
 // words moves a value of any size. Its site has paid for the first word.
@@ -175,8 +197,8 @@ func (u *UE) Range(site int, c *Cursor, p unsafe.Pointer, size uintptr, count in
 	address, private := u.memory.Of(p, &a.last)
 	if *c = (Cursor{address: address, size: size}); !private {
 		c.host = uintptr(p)
-	} else if a.watched && !u.memory.OnStack(p) {
-		u.run.note(u, site, uintptr(p), size*uintptr(count), cpu.Reads)
+	} else if u.watching {
+		u.watch(site, p, size*uintptr(count), cpu.Reads)
 	}
 }
 

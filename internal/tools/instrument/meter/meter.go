@@ -11,6 +11,7 @@ package meter
 import (
 	"maps"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,6 +31,7 @@ type Site struct {
 	Manner   cpu.Access // of a load or a store
 	Header   bool       // that is of a slice, a string or an interface: on the SCC's 32 bits, about a word
 	Variable string     // the package variable through which that reaches memory, if any
+	Refers   bool       // it loads a pointer, a slice or a map from there
 }
 
 var (
@@ -51,7 +53,9 @@ func Register(first int, more []Site) {
 }
 
 // Variable says where a package variable lies on the host.
-func Variable(start, size uintptr) { variables.Add(cpu.Span{Start: start, Size: size}) }
+func Variable(name string, start, size uintptr) {
+	variables.Add(space.Variable{Span: cpu.Span{Start: start, Size: size}, Name: name})
+}
 
 // run is what the UEs of one chip have in common.
 type run struct {
@@ -78,6 +82,8 @@ type UE struct {
 	caller   *cpu.Line // the last to have called one of Go's packages
 	onCredit cpu.Line  // what those have cost since, which is the caller's to pay
 	run      *run
+	watching bool            // package variables are being checked
+	watched  space.Variables // those, and what the UE has reached through them
 
 	core      *chip.Core
 	goroutine *space.Goroutine
@@ -86,32 +92,32 @@ type UE struct {
 	library sync.Mutex
 	locks   int  // mutexes that the program holds
 	patient int  // the times that the core may yet be found due before it is settled
-	watches bool // the program has looked atomically at memory of its own
+	atomics bool // the program has looked atomically at memory of its own
 	picks   uint32
 }
 
 // account is what a UE keeps for a site.
 type account struct {
-	line    *cpu.Line
-	cycles  int64
-	last    space.Extent // that it has used
-	manner  cpu.Access
-	header  bool
-	quick   uint8 // the most bytes of an access that needs no more than the caches
-	watched bool  // its accesses go to the check of package variables
+	line   *cpu.Line
+	cycles int64
+	last   space.Extent // that it has used
+	manner cpu.Access
+	header bool
+	quick  uint8 // the most bytes of an access that needs no more than the caches
 }
 
 // begin starts to meter the UE that calls it.
 func begin(core *chip.Core) {
 	u := &UE{core: core, cpu: core.CPU(), quick: core.CPU().Quick(), goroutine: space.Current(), accounts: make([]account, len(sites))}
 	u.memory, u.caller, u.run = space.New(variables, u.isShared, u.forget), u.cpu.Line(""), runOn(core.Chip())
-	checksSharing := core.Spec().Check && !core.Spec().Processes
+	if u.watching = core.Spec().Check && !core.Spec().Processes; u.watching {
+		u.watched = slices.Clone(variables)
+	}
 	for i, s := range sites {
 		a := &u.accounts[i]
-		a.cycles, a.watched = u.cpu.Costs.Of(s.Mix), checksSharing && s.Variable != ""
-		a.manner, a.header = s.Manner, s.Header
+		a.cycles, a.manner, a.header = u.cpu.Costs.Of(s.Mix), s.Manner, s.Header
 		switch {
-		case a.watched:
+		case u.watching:
 		case a.header:
 			a.quick = 3 * word
 		default:
@@ -267,8 +273,8 @@ func (u *UE) Idle() {
 	if u == nil {
 		return
 	}
-	if !u.watches {
+	if !u.atomics {
 		u.useCore(u.core.Spin)
 	}
-	u.watches = false
+	u.atomics = false
 }

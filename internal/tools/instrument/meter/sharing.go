@@ -28,28 +28,27 @@ type users struct{ writer, reader, otherReader user }
 
 type user struct {
 	ue   int // its rank plus one, or 0 for nobody
-	site int
+	line *cpu.Line
 }
 
-func (s *sharing) note(u *UE, site int, host, size uintptr, manner cpu.Access) {
+func (s *sharing) note(u *UE, name string, now user, host, size uintptr, writes bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.bytes == nil {
 		s.bytes, s.told = map[space.Byte]users{}, map[string]bool{}
 	}
-	now, writes := user{u.core.Rank() + 1, site}, manner&cpu.Writes != 0
 	for offset := range min(size, maxRange) {
 		key := space.ByteAt(host + offset)
 		b, known := s.bytes[key]
 		switch {
-		case s.told[sites[site].Variable] || !known && len(s.bytes) >= maxWatched:
+		case s.told[name] || !known && len(s.bytes) >= maxWatched:
 			return
 		case b.writer.isOther(now):
-			s.tell(u, b.writer, true, now, writes)
+			s.tell(u, name, b.writer, true, now, writes)
 		case writes && b.reader.isOther(now):
-			s.tell(u, b.reader, false, now, true)
+			s.tell(u, name, b.reader, false, now, true)
 		case writes && b.otherReader.isOther(now):
-			s.tell(u, b.otherReader, false, now, true)
+			s.tell(u, name, b.otherReader, false, now, true)
 		case writes:
 			b.writer = now
 		case b.reader.ue == 0:
@@ -63,11 +62,11 @@ func (s *sharing) note(u *UE, site int, host, size uintptr, manner cpu.Access) {
 
 func (w user) isOther(than user) bool { return w.ue != 0 && w.ue != than.ue }
 
-func (s *sharing) tell(u *UE, earlier user, wrote bool, later user, writes bool) {
-	core, name := u.core, sites[later.site].Variable
+func (s *sharing) tell(u *UE, name string, earlier user, wrote bool, later user, writes bool) {
+	core := u.core
 	e := event.Event{
 		Kind: event.SharedVariable, Peer: int32(earlier.ue - 1), Addr: int64(core.Intern(name)),
-		Text: core.Intern(sites[earlier.site].Line), Detail: core.Intern(sites[later.site].Line),
+		Text: core.Intern(earlier.line.Name), Detail: core.Intern(later.line.Name),
 	}
 	if wrote {
 		e.Count = 1

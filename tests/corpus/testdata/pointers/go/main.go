@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -17,7 +18,8 @@ func main() {
 			"overwriteUnacknowledged": overwriteUnacknowledged, "sumOutsideLock": sumOutsideLock, "sumOutsideAtomicLock": sumOutsideAtomicLock,
 			"sumOutsidePeterson": sumOutsidePeterson, "plainCounter": plainCounter, "counterReadEarly": counterReadEarly,
 			"boundReadEarly": boundReadEarly, "segmentReadEarly": segmentReadEarly, "sourceReused": sourceReused,
-			"packageVariable": packageVariable, "packageSlice": packageSlice, "flagBehindCall": flagBehindCall,
+			"packageVariable": packageVariable, "packageSlice": packageSlice,
+			"packagePointer": packagePointer, "packageAlias": packageAlias, "flagBehindCall": flagBehindCall,
 		}[os.Args[1]](ue, got(rcce.Shmalloc[int32](ue, 64)), os.Args[2] == "buggy")
 		return nil
 	})
@@ -219,4 +221,20 @@ func packageSlice(ue *rcce.UE, _ []int32, buggy bool) {
 	if buggy {
 		use(results[1-ue.Rank()]) // <- shared-variable
 	}
+}
+
+func packagePointer(_ *rcce.UE, _ []int32, buggy bool) {
+	p := new(int)
+	if buggy {
+		p = &total
+	}
+	*p++ // <- shared-variable: total
+}
+
+func packageAlias(_ *rcce.UE, _ []int32, buggy bool) {
+	mine := results
+	if !buggy {
+		mine = slices.Clone(mine)
+	}
+	mine[1] = 7 // <- shared-variable: results
 }
