@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gorcce/gorcce/chip"
+	hostmemory "github.com/gorcce/gorcce/internal/host/memory"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
@@ -82,6 +83,7 @@ func (c *Call) openData(s *segment, id int) error {
 	label := s.annex
 	label.Library = true // unlike the notifications that follow it
 	c.core.ReadOffChip(region.BytesOf(&place), &label, 0, 0)
+	hostmemory.Fence() // or an arm64 host may read the label after the second look
 	switch {
 	case c.listed(rank, id) != s.annex.Extent.Offset: // what we read may be half erased
 		return c.Errorf(ErrSegment, "UE %d has deleted its segment %d", rank, id)

@@ -8,6 +8,7 @@ import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/alloc"
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/host/memory"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
@@ -130,6 +131,7 @@ func (p *Pool) Flush() (err error) {
 		}
 		p.cache.writeBack()
 	}
+	memory.Fence() // a program may store data, flush, and then signal with another plain store
 	p.core.Yield() // a program may be polling shared memory
 	if p.cache != nil {
 		p.cache.refresh()
