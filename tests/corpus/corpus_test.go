@@ -132,6 +132,24 @@ func (c class) test(t *testing.T, p program, want bug) {
 	if result, err := run(false, 0, 12); err != nil || len(result.Findings) > 0 {
 		t.Errorf("the twin: %v\n%v", err, result.Findings)
 	}
+	c.search(t, p, want)
+}
+
+// search finds the bug with no seed, and nothing in the twin.
+func (c class) search(t *testing.T, p program, want bug) {
+	config := c.config
+	config.Check, config.Exhaustive, config.MaxSchedules = true, true, 1000
+	for _, buggy := range []bool{true, false} {
+		result, err := rcce.Run(t.Context(), config, func(ue *rcce.UE) error {
+			p(ue, buggy)
+			return nil
+		})
+		if buggy {
+			want.expect(t, result.Findings)
+		} else if err != nil || len(result.Findings) > 0 {
+			t.Errorf("the twin, after %d schedules: %v\n%v", result.Schedules, err, result.Findings)
+		}
+	}
 }
 
 func TestC(t *testing.T) {
@@ -151,6 +169,10 @@ func TestC(t *testing.T) {
 						if findings := runC(t, 0, mode, "-explore", "3", binary, name, "fixed"); len(findings) > 0 {
 							t.Errorf("the twin, with %s: %v", mode, findings)
 						}
+					}
+					want.expect(t, runC(t, status, "-mode=goroutine", "-exhaustive", binary, name, "buggy"))
+					if findings := runC(t, 0, "-mode=goroutine", "-exhaustive", binary, name, "fixed"); len(findings) > 0 {
+						t.Errorf("the twin, searched: %v", findings)
 					}
 				})
 			}
