@@ -1,7 +1,6 @@
 package chip
 
 import (
-	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/hw/spec"
@@ -81,7 +80,7 @@ func (c *Core) Close() {
 		c.reportLines()
 	}
 	if c.guided != nil {
-		c.guided.Withdraw(choice.Matcher(c.rank))
+		c.closeGuided()
 	}
 	c.site = 0
 	c.stopPolling()

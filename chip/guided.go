@@ -85,6 +85,9 @@ func (c *Core) awaitStep(s *choice.Step, w *Wait, can func(*choice.Step) bool) (
 	g := c.guided
 	g.stepped, g.idle = true, 0
 	repeats, _ := g.Seen(c.rank, s.Place())
+	if g.free > 0 && c.lookFreely(s, can) {
+		return false, nil
+	}
 	loop, polls := c.loop(repeats)
 	if g.Streak(c.rank) == 0 {
 		g.turn = g.turn[:0]
@@ -92,9 +95,7 @@ func (c *Core) awaitStep(s *choice.Step, w *Wait, can func(*choice.Step) bool) (
 	look := poll{loop, s.Place(), s.Request}
 	s.Again = polls && s.Kind != choice.Unlock && slices.Contains(g.turn, look)
 	for {
-		if _, stale := g.Seen(c.rank, s.Place()); g.freed && repeats && !stale && (g.free > 0 || !s.Again) && can(s) && s.Looks() {
-			g.free--
-			c.unit.Advance(turnTime)
+		if (g.free > 0 || !s.Again) && c.lookFreely(s, can) {
 			return false, nil
 		}
 		if err := c.park(s, w, can); err != nil {
@@ -118,6 +119,17 @@ func (c *Core) awaitStep(s *choice.Step, w *Wait, can func(*choice.Step) bool) (
 	}
 	g.freed, g.inTurn = false, s.Again || g.inTurn && s.Looks()
 	return true, nil
+}
+
+// lookFreely reports whether a released UE may look again with no step, since it will find the same.
+func (c *Core) lookFreely(s *choice.Step, can func(*choice.Step) bool) bool {
+	g := c.guided
+	if repeats, stale := g.Seen(c.rank, s.Place()); !g.freed || !repeats || stale || !can(s) || !s.Looks() {
+		return false
+	}
+	g.free--
+	c.unit.Advance(turnTime)
+	return true
 }
 
 // park waits until s is chosen, or the UE is released from its loop.
@@ -212,6 +224,12 @@ func (c *Core) leaveGuided() {
 		g.vain, g.inTurn = 0, false
 	}
 	g.stepped, g.yielded, g.awaited = false, false, false
+}
+
+func (c *Core) closeGuided() {
+	if c.guided.Withdraw(choice.Matcher(c.rank)); c.guided.freed {
+		c.note(choice.Escapes, choice.Span{})
+	}
 }
 
 func (c *Core) idle() {

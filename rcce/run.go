@@ -69,6 +69,9 @@ type Result struct {
 	// Schedules is how many Exhaustive has run, and Schedule is the one that failed.
 	Schedules int
 	Schedule  string
+	// Unseen says that Exhaustive has proved nothing, since some loop has ended for a
+	// reason that it cannot see, such as a count, a clock or shared memory.
+	Unseen bool
 }
 
 // Run runs app on every UE, as goroutines, and returns when all have ended.

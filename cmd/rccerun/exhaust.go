@@ -91,16 +91,17 @@ func (c *command) concludeSearch(s *job.Searched) int {
 		return c.refuse(s.Err)
 	}
 	if s.Spec.Check {
-		c.sayFindings(s.Result)
-	}
-	if s.Unseen {
-		say(c.stderr, "a loop has ended for a reason that the search cannot see, such as a count, a clock or shared memory, "+
-			"so not every moment of its end was tried; -instrument shows it shared memory")
+		whole := *s.Result
+		whole.Err = nil // it is the search that is unfinished, and no run
+		c.sayFindings(&whole)
 	}
 	saved := c.save(s.Result)
 	switch {
 	case s.Err != nil:
 		return c.complain(s.Err)
+	case s.Unseen:
+		say(c.stderr, "nothing fails, but that is no proof: a loop has ended for a reason that the search cannot see, "+
+			"such as a count, a clock, or shared memory without -instrument")
 	case s.Spec.Check:
 		say(c.stderr, "the search is complete, and nothing fails")
 	default:

@@ -106,10 +106,16 @@ func (j Job) explainFailure(ctx context.Context, r *Result) *Result {
 	whole := r.history.Pin(r.Spec.Schedule.Loops)
 	short := whole
 	if r.Status() != launch.StatusTimeout { // each try would take as long
-		short = search.Shrink(whole, func(s *choice.Schedule) bool { return alike(trial.guided(ctx, s)) })
+		short = search.Shrink(whole, func(s *choice.Schedule) bool {
+			hasty := *s
+			hasty.Hasty = true
+			return alike(trial.guided(ctx, &hasty))
+		})
 	}
-	if again := j.guided(ctx, short); alike(again) {
-		return again
+	for _, s := range []*choice.Schedule{short, whole} {
+		if again := j.guided(ctx, s); alike(again) {
+			return again
+		}
 	}
 	r.Spec.Schedule, r.Choices = whole, []string{"it has not failed again with the same schedule, so the program does not repeat"}
 	return r

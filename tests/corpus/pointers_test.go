@@ -28,9 +28,10 @@ func testInstrumented(t *testing.T, path, binary string) {
 				}
 			}
 			want.expect(t, findingsOf(t, want.status(), "-instrument", "-mode", mode, binary, name, "buggy"))
-			for _, seed := range []string{"0", "1", "2"} {
-				if findings := findingsOf(t, 0, "-instrument", "-mode", mode, "-seed", seed, binary, name, "fixed"); len(findings) > 0 {
-					t.Errorf("the twin, seed %s: %v", seed, findings)
+			want.expect(t, findingsOf(t, want.status(), "-instrument", "-mode", "goroutine", "-exhaustive", binary, name, "buggy"))
+			for _, order := range []string{"-seed=0", "-seed=1", "-exhaustive"} {
+				if findings := findingsOf(t, 0, "-instrument", "-mode", mode, order, binary, name, "fixed"); len(findings) > 0 {
+					t.Errorf("the twin, with %s: %v", order, findings)
 				}
 			}
 		})

@@ -189,6 +189,18 @@ func TestALookInVainThatMattersCounts(t *testing.T) {
 	}
 }
 
+func TestALoopThatGivesUpIsNoProof(t *testing.T) {
+	for looks, unseen := range map[int]bool{10: false, 1000: true} {
+		result, err := exhaust(t, rcce.Config{UEs: 2}, func(ue *rcce.UE) {
+			for i := 0; i < looks && !got(ue.Probe(1-ue.Rank())); i++ {
+			}
+		})
+		if err != nil || result.Unseen != unseen {
+			t.Errorf("%d looks: Unseen is %v; %v", looks, result.Unseen, err)
+		}
+	}
+}
+
 func TestAMissingFlushIsFoundOnNonCoherentMemory(t *testing.T) {
 	for _, ordered := range []bool{false, true} {
 		_, err := exhaust(t, rcce.Config{UEs: 2, NonCoherent: true}, func(ue *rcce.UE) {

@@ -89,7 +89,7 @@ func TestLoadsAndStores(t *testing.T) {
 		replay(t, lost, "")
 		ends(t, p.run(t, 3, flags+" -check", "count lock"), 0, " 6 schedules")
 		ends(t, p.run(t, 2, flags, "count spin"), 0, " 2 schedules")
-		ends(t, p.run(t, 3, flags, "relay 2"), 0, " 2 schedules")
+		ends(t, p.run(t, 3, flags, "relay 2"), 0, " 1 schedule")
 		p.run(t, 3, flags, "relay 1").Expect(t, 3, "can never end")
 	})
 }

@@ -46,6 +46,7 @@ type Guide struct {
 	trail []Step
 
 	order []Actor
+	hasty bool
 	rules map[Moment][]Rule
 }
 
@@ -79,7 +80,7 @@ func Bytes(ues int) int {
 // NewGuide carves a guide from r.
 func NewGuide(r *region.Region, ues int, s *Schedule, fresh bool) *Guide {
 	g := &Guide{progress: &region.Carve[progress](r, 1)[0], seats: region.Carve[seat](r, ues), trail: region.Carve[Step](r, MaxTrail)}
-	g.order, g.rules = s.Order, map[Moment][]Rule{}
+	g.order, g.hasty, g.rules = s.Order, s.Hasty, map[Moment][]Rule{}
 	for _, rule := range s.Rules {
 		g.rules[rule.Step] = append(g.rules[rule.Step], rule)
 	}
@@ -170,7 +171,7 @@ func (g *Guide) Next() (rank int) {
 		g.chosen = actor
 		return actor.Rank()
 	}
-	if g.releases++; g.releases <= briefReleases*int32(len(g.seats)) || !hindered && g.releases <= maxReleases {
+	if g.releases++; g.releases <= briefReleases*int32(len(g.seats)) || !hindered && !g.hasty && g.releases <= maxReleases {
 		if rank := g.release(hindered); rank != Any {
 			return rank
 		}

@@ -14,6 +14,7 @@ type Schedule struct {
 	Order []Actor // who takes the first steps
 	Rules []Rule
 	Loops []Loop // where the program is known to poll
+	Hasty bool   // a loop is soon taken to be endless, which will do for a guess
 }
 
 // Moment is an actor's nth step, counted from 1.

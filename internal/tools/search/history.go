@@ -131,7 +131,11 @@ func (h *History) stall() {
 func (h *History) add(s *step) {
 	now := h.clocks[s.Actor]
 	s.index, s.nth, s.before = len(h.steps), now[s.Actor]+1, slices.Clone(now)
-	h.extendStreak(s)
+	if s.Actor.Matches() {
+		s.polled = senders(s.Actor.Rank())
+	} else {
+		h.extendStreak(s)
+	}
 	now.join(h.cause(s))
 	h.order(s, s.Span, s.Kind)
 	for _, place := range s.polled {
@@ -179,9 +183,6 @@ func (h *History) order(s *step, span choice.Span, kind choice.Kind) {
 
 // extendStreak repeats what the guide did with a UE's streak.
 func (h *History) extendStreak(s *step) {
-	if s.Actor.Matches() {
-		return
-	}
 	streak := &h.streaks[s.Actor.Rank()]
 	if s.Again {
 		s.looks = *streak

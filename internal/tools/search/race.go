@@ -11,7 +11,7 @@ import (
 // move is a step as it can be compared with those of other runs.
 type move struct {
 	choice.Step
-	polled []choice.Span // what else it reads, if it is Again
+	polled []choice.Span // what else it reads: if it is Again, or a Match
 	// doubt, unless 0, names a rival that may be impossible. See doubt.go.
 	doubt uint64
 }
@@ -79,12 +79,15 @@ func (h *History) matches(e *step, matcher choice.Actor) (moves []move) {
 			if waiting.first(r.opened, r, from) != nil {
 				moves = append(moves, move{Step: choice.Step{
 					Kind: choice.Match, Actor: matcher, Pick: int32(i*ues + from), Span: choice.Matched(rank, from, r.opened.InOrder),
-				}})
+				}, polled: senders(rank)})
 			}
 		}
 	}
 	return moves
 }
+
+// senders is what a Match reads. A receive that names a sender takes that one from its choice.
+func senders(rank int) []choice.Span { return []choice.Span{choice.Receives(rank, choice.Any)} }
 
 // outcomes returns what s could do, were it taken without e.
 func (h *History) outcomes(e, s *step) (moves []move) {

@@ -21,13 +21,13 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 60, "how many random programs to search")
+	programs  = flag.Int("programs", 200, "how many random programs to search")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first")
 )
 
 func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
 	schedules, failing := 0, 0
-	for seed := *firstSeed; seed < *firstSeed+uint64(*programs); seed++ {
+	for _, seed := range seeds() {
 		p := generate(rand.New(rand.NewPCG(seed, 0)))
 		want, stuck := p.outcomes()
 		got, classes, s := p.search(t)
@@ -37,15 +37,22 @@ func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
 		schedules, failing = schedules+s.Schedules, failing+truth(stuck)
 		switch {
 		case stuck != s.Fails || stuck != errors.Is(s.Err, rcce.ErrDeadlock) || !stuck && s.Err != nil:
-			t.Fatalf("-seed %d: %v\nthe model can get stuck: %v; the search ends with %v", seed, p, stuck, s.Err)
+			t.Errorf("-seed %d: %v\nthe model can get stuck: %v; the search ends with %v", seed, p, stuck, s.Err)
 		case stuck:
 		case !maps.Equal(got, want):
-			t.Fatalf("-seed %d: %v\nextra %v\nmissed %v", seed, p, minus(got, want), minus(want, got))
+			t.Errorf("-seed %d: %v\nextra %v\nmissed %v", seed, p, minus(got, want), minus(want, got))
 		case len(slices.Compact(slices.Sorted(slices.Values(classes)))) != s.Schedules:
-			t.Fatalf("-seed %d: %v\nsome of the %d schedules are of one class", seed, p, s.Schedules)
+			t.Errorf("-seed %d: %v\nsome of the %d schedules are of one class", seed, p, s.Schedules)
 		}
 	}
 	t.Logf("%d programs, of which %d can deadlock; %d schedules", *programs, failing, schedules)
+}
+
+func seeds() (all []uint64) {
+	for i := range *programs {
+		all = append(all, *firstSeed+uint64(i))
+	}
+	return append(all, 353) // a receive that names its sender takes it from an open wildcard
 }
 
 func minus(a, b map[string]bool) []string {
