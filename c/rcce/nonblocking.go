@@ -73,7 +73,8 @@ func gorcceIrecv(at C.gorcce_site, p *C.char, size C.ssize_t, source C.int, r *C
 func (u *UE) selected(h handle, sends bool) iter.Seq[*request] {
 	return func(yield func(*request) bool) {
 		if h == (handle{}) {
-			for e := u.queues[truth(sends)].Front(); e != nil && yield(e.Value.(*request)); e = e.Next() {
+			for e := u.queues[truth(sends)].Front(); e != nil && yield(e.Value.(*request)); {
+				e = e.Next()
 			}
 		} else if r := u.find(h); r != nil {
 			yield(r)

@@ -47,7 +47,6 @@ func watching(name string, at C.gorcce_site, list *C.iRCCE_WAIT_LIST, body func(
 			return 0, u.refuse(fault.ValUndefined, "the wait list is NULL")
 		}
 		w := u.watches[list.first]
-		delete(u.watches, list.first)
 		if w == nil || w.stamp != *handleOf(list.first).stamp() {
 			w = &watch{before: map[*entry]*entry{}}
 		}
@@ -58,12 +57,16 @@ func watching(name string, at C.gorcce_site, list *C.iRCCE_WAIT_LIST, body func(
 				w.over = append(w.over, e)
 			}
 		}
-		status := body(u, w)
-		if list.first != nil {
-			u.watches[list.first], w.stamp = w, *handleOf(list.first).stamp()
-		}
-		return status, nil
+		u.keep(w)
+		return body(u, w), nil
 	})
+}
+
+// keep files a watch under its list's first entry, which stays the same if the list is copied.
+func (u *UE) keep(w *watch) {
+	if first := w.list.first; first != nil {
+		u.watches[first], w.stamp = w, *handleOf(first).stamp()
+	}
 }
 
 // link returns the pointer that leads on from an entry, or with nil, into the list.
@@ -120,6 +123,10 @@ func (u *UE) unlist(w *watch, e *entry) {
 	}
 	if w.last == e {
 		w.last = before
+	}
+	if before == nil {
+		delete(u.watches, e)
+		u.keep(w)
 	}
 	ue.Run(u.UE, C.gorcce_free, e)
 }
