@@ -17,7 +17,7 @@ type Signal struct {
 	inMask, outMask byte
 	peer            int32
 
-	futile func() bool // see Unless
+	futile *func() bool // see Unless; a pointer, so that signals can be compared
 }
 
 // NewSignal joins mine, a flag in this UE's MPB, and theirs, one in a peer's. If why
@@ -92,7 +92,7 @@ func (s *Signal) wait(set, thenClear bool) error {
 var ErrFutile = errors.New("the peer will not write the flag")
 
 // Unless makes a long wait end with ErrFutile if futile reports true.
-func (s *Signal) Unless(futile func() bool) { s.futile = futile }
+func (s *Signal) Unless(futile func() bool) { s.futile = &futile }
 
 // sleep is the rest of a wait that was not over in a moment.
 func (s *Signal) sleep(set bool) error {
@@ -113,7 +113,7 @@ func (s *Signal) sleep(set bool) error {
 	err := s.core.Await(&wait, func() bool {
 		value := s.in.Peek() & s.inMask
 		if (value != 0) != set {
-			futile = s.futile != nil && s.futile()
+			futile = s.futile != nil && (*s.futile)()
 			return futile
 		}
 		s.core.SawFlag(s.in, s.inMask, value, s.why != nil)
