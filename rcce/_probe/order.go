@@ -72,6 +72,26 @@ func Entries[M ~map[K]V, K comparable, V any](u *meter.UE, m M) []Entry[K, V] {
 	return entries
 }
 
+// AnEntry is Entries for a loop that takes one. Its site uses up what it has sorted
+// before it sorts again.
+func AnEntry[M ~map[K]V, K comparable, V any](u *meter.UE, site int, m M) []Entry[K, V] {
+	if u == nil {
+		for k, v := range m {
+			return []Entry[K, V]{{k, v, m}}
+		}
+		return nil
+	}
+	left, _ := u.Kept[site].([]Entry[K, V])
+	for len(left) > 0 && isSameMap(left[0].in, m) && !left[0].Fetch() {
+		left = left[1:]
+	}
+	if len(left) == 0 || !isSameMap(left[0].in, m) {
+		left = Entries(u, m)
+	}
+	u.Kept[site] = left
+	return left
+}
+
 // Fetch brings the value up to date, and reports whether the entry is still there.
 func (e *Entry[K, V]) Fetch() (there bool) {
 	if key := e.Key; key != e.Key { // a NaN can be neither changed nor deleted, but by clear

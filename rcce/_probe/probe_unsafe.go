@@ -82,6 +82,18 @@ func Map[M ~map[K]V, K comparable, V any](u *meter.UE, site int, m M) M {
 	return m
 }
 
+// Key returns a pointer or a channel that is about to be a map's key.
+func Key[P any](u *meter.UE, key P) P {
+	if u != nil {
+		u.Place(*(*unsafe.Pointer)(unsafe.Pointer(&key)))
+	}
+	return key
+}
+
+func isSameMap[K comparable, V any](a, b map[K]V) bool {
+	return *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
+}
+
 // Copy is the builtin.
 func Copy[D, S ~[]E, E any](u *meter.UE, site int, to D, from S) int {
 	u.Copy(site, start(to), start(from), sizeOf[E](min(len(to), len(from))))

@@ -103,10 +103,23 @@ func (r *rewriter) target(e ast.Expr, u use) {
 	case r.isMapElement(e):
 		index := ast.Unparen(e).(*ast.IndexExpr)
 		r.access(index.X, change)
-		r.expr(index.Index)
+		r.newKey(index.Index)
 	default:
 		r.parts(e)
 	}
+}
+
+// newKey rewrites one that may be entering a map. Pointers are put in order by their
+// places on the core, so each needs its place before a loop meets them at random.
+func (r *rewriter) newKey(e ast.Expr) {
+	switch r.underlying(e).(type) {
+	case *types.Pointer, *types.Chan:
+		if !r.scope.precedesCall(e) {
+			r.wrap(e, probe+".Key("+ue+", ", func() { r.expr(e) }, ")")
+			return
+		}
+	}
+	r.expr(e)
 }
 
 func (r *rewriter) isMapElement(e ast.Expr) bool {

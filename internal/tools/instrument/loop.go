@@ -106,7 +106,7 @@ func (r *rewriter) rangeOverSlice(s *ast.RangeStmt) string {
 func (r *rewriter) rangeOverMap(s *ast.RangeStmt, again *step) bool {
 	header := r.source[r.offset(s.For):r.offset(s.Range)]
 	ownVariables := r.languageHas("go1.22") // as each turn will have
-	if !named(s.Key) && !named(s.Value) || !ownVariables || hasLineBreak(string(header)) || takesOne(s) ||
+	if !named(s.Key) && !named(s.Value) || !ownVariables || hasLineBreak(string(header)) ||
 		!r.isRepeatable(s.Key) || s.Value != nil && !r.isRepeatable(s.Value) {
 		r.operands(s.X)
 		return false
@@ -116,7 +116,12 @@ func (r *rewriter) rangeOverMap(s *ast.RangeStmt, again *step) bool {
 		value = r.text(s.Value)
 	}
 	r.replace(s.Key.Pos(), s.Range, fmt.Sprintf("_, %s := ", entry))
-	r.wrap(s.X, fmt.Sprintf("%s.Entries(%s, ", probe, ue), func() { r.operands(s.X) }, ")")
+	entries := fmt.Sprintf("%s.Entries(%s, ", probe, ue)
+	if takesOne(s) {
+		_, number := r.newSite(s.Pos())
+		entries = fmt.Sprintf("%s.AnEntry(%s, %d, ", probe, ue, number)
+	}
+	r.wrap(s.X, entries, func() { r.operands(s.X) }, ")")
 	r.loop = r.survey(s, nil, nil)
 	r.insert(s.Body.Lbrace+1, fmt.Sprintf("if !%s.Fetch() { continue }; %s%s, %s %v %[1]s.Key, %[1]s.Value; {",
 		entry, r.turnCharge(s.Pos(), again), r.text(s.Key), value, s.Tok))
@@ -130,7 +135,7 @@ func (r *rewriter) rangeOverMap(s *ast.RangeStmt, again *step) bool {
 func takesOne(s *ast.RangeStmt) bool {
 	leaves := false
 	for n := range ast.Preorder(s.Body) {
-		if branch, is := n.(*ast.BranchStmt); is && branch.Tok == token.CONTINUE {
+		if branch, is := n.(*ast.BranchStmt); is && (branch.Tok == token.CONTINUE || branch.Tok == token.GOTO) {
 			return false
 		}
 	}

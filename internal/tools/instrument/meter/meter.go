@@ -85,6 +85,9 @@ type UE struct {
 	watching bool            // package variables are being checked
 	watched  space.Variables // those, and what the UE has reached through them
 
+	// Kept is what a generic probe keeps from one call to the next, by site.
+	Kept map[int]any
+
 	core      *chip.Core
 	goroutine *space.Goroutine
 	// library is held while the core is in use: by a library call, which another
@@ -109,6 +112,7 @@ type account struct {
 // begin starts to meter the UE that calls it.
 func begin(core *chip.Core) {
 	u := &UE{core: core, cpu: core.CPU(), quick: core.CPU().Quick(), goroutine: space.Current(), accounts: make([]account, len(sites))}
+	u.Kept = map[int]any{}
 	u.memory, u.caller, u.run = space.New(variables, u.isShared, u.forget), u.cpu.Line(""), runOn(core.Chip())
 	if u.watching = core.Spec().Check && !core.Spec().Processes; u.watching {
 		u.watched = slices.Clone(variables)

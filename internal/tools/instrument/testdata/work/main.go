@@ -92,7 +92,7 @@ func sorting(_ *rcce.UE, n int) error {
 // hash works in a package that is not instrumented, and declares so many cycles for each byte.
 func hash(ue *rcce.UE, cycles int) error {
 	block := make([]byte, 1<<16)
-	for range 3000 {
+	for range 1000 {
 		sha512.Sum512(block)
 		ue.Compute(int64(cycles * len(block)))
 	}
@@ -214,7 +214,21 @@ func litter(ue *rcce.UE, _ int) error {
 	for word, b := range words {
 		sum = sum*31 + int(b[len(b)/2]) + len(word)
 	}
-	err := rcce.Bcast(ue.World(), words["7"], 0)
+	for len(words) > 800 {
+		for word := range words {
+			delete(words, word)
+			sum = sum*31 + len(word)
+			break
+		}
+	}
+	channels := map[chan int]int{}
+	for i := range 50 {
+		channels[make(chan int)] = i
+	}
+	for _, i := range channels {
+		sum = sum*31 + i
+	}
+	err := rcce.Bcast(ue.World(), words["777"], 0)
 	fmt.Println(ue.Rank(), sum, time.Now().UnixNano())
 	return err
 }
