@@ -38,6 +38,7 @@ type spinner struct {
 	readings [maxLooks]reading
 	count    int64       // 0 unless the UE sleeps
 	changed  timing.Time // when one of them was found changed
+	by       int64       // the UE that was running then
 }
 
 type spinners struct {
@@ -79,7 +80,7 @@ func (c *Core) wakeSpinners() {
 	s := &c.chip.spinners
 	for rank := 0; *s.asleep > 0 && rank < len(s.posts); rank++ {
 		if post := &s.posts[rank]; post.count > 0 && slices.ContainsFunc(post.readings[:post.count], c.work.differs) {
-			post.count, post.changed = 0, c.unit.Now()
+			post.count, post.changed, post.by = 0, c.unit.Now(), int64(c.rank)
 			*s.asleep--
 			c.unit.Notify(rank)
 		}
@@ -111,7 +112,7 @@ func (c *Core) Spin() error {
 		defer c.stopPolling()
 	}
 	s := &c.chip.spinners
-	post := &s.posts[c.rank]
+	post, since := &s.posts[c.rank], c.unit.Now()
 	err := c.unit.Wait(last.owner, timing.Never, func() bool {
 		if changed() {
 			return true
@@ -134,7 +135,11 @@ func (c *Core) Spin() error {
 	}
 	c.unit.AdvanceTo(post.changed)
 	c.wait = Wait{}
-	c.Emit(event.Event{Kind: event.WaitEnd})
+	woken := event.Event{Kind: event.WaitEnd}
+	if post.changed > since {
+		woken.Peer, woken.Value = int32(post.by), int64(post.changed)
+	}
+	c.Emit(woken)
 	c.beginStretch()
 	return nil
 }

@@ -19,7 +19,7 @@ const (
 	// WaitBegin says that the UE can go no further for now. Peer is whom it waits for, or -1.
 	// Mask, Addr and Value are the Kind, Place and Value of its Goal.
 	WaitBegin
-	// WaitEnd ends that wait.
+	// WaitEnd ends that wait. If Value is not 0, a plain store of Peer's at that time has ended it.
 	WaitEnd
 	// Compute ends Value declared cycles, which took Size picoseconds.
 	Compute

@@ -49,7 +49,7 @@ func (r *Recorder) turnTo(u *activity, number int) {
 // even blocked, but on the chip it would have.
 func (r *Recorder) reach(u *activity, e *event.Event, cause write) {
 	t := u.thread()
-	heldUp := cause.time > t.active && cause.ue != e.UE && t.inCall
+	heldUp := cause.time > t.active && cause.ue != e.UE && (t.inCall || t.waiting)
 	polling := t.inCall && slices.Contains(t.polled, t.call) && !t.moved
 	t.moved = t.moved || movesData[e.Kind]
 	switch {

@@ -14,7 +14,8 @@ import (
 // TestPagesInBrowsers makes the pages, and has the scripts in testdata use them. It
 // needs node, chromium and firefox-esr on PATH, and "npm ci" to have been run in this folder.
 func TestPagesInBrowsers(t *testing.T) {
-	dir, program := t.TempDir(), demo(t)
+	dir, program, instrumented := t.TempDir(), demo(t), instrumentedDemo(t)
+	storesInC := testkit.CompileC(t, "-instrument", filepath.Join(testkit.Root(), "tests/corpus/testdata/pointers/pointers.c"))
 	for _, run := range []struct {
 		name, flags string
 		status      int
@@ -30,7 +31,9 @@ func TestPagesInBrowsers(t *testing.T) {
 		{"locks", "-nue 5 -check", 3, []string{program, "locks"}},
 		{"power", "-nue 8 -sim", 0, []string{program, "power"}},
 		{"tags", "-nue 4 -sim", 0, []string{program, "tags"}},
-		{"work", "-nue 4 -instrument", 0, []string{instrumentedDemo(t), "work"}},
+		{"work", "-nue 4 -instrument", 0, []string{instrumented, "work"}},
+		{"spin", "-nue 2 -instrument", 0, []string{instrumented, "spin"}},
+		{"store", "-nue 2 -instrument -check", 3, []string{storesInC, "store_in_mpb_unannounced", "buggy"}},
 		{"crowd", "-nue 48 -mode goroutine -sim", 0, []string{program, "crowd"}},
 		{"order", "-nue 3 -exhaustive", 1, []string{program, "order"}},
 		{"threads", "-nue 2", 0, []string{threadsInC(t)}},

@@ -36,6 +36,8 @@ func (c causes) follow(e *event.Event) write {
 		c.note(e.Addr, 1, e)
 	case event.FlagSeen:
 		return c.latest(onChip(e.Peer, e.Addr), e.Mask)
+	case event.WaitEnd:
+		return write{time: e.Value, ue: e.Peer}
 	case event.Lock:
 		return c.latest(onChip(e.Peer, lock), 1)
 	case event.Acquire:

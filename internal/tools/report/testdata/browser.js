@@ -223,17 +223,6 @@ withPage("version1", "opens whole", async () => {
   assert.match(await text("#mpb-parts"), /message flags 0–63 .* headers 160–351 .*transfer buffer 352–8191/);
 });
 
-withPage("version1-race", "has its marks", async () => {
-  assert.match(await text("#mpb-marks"), /^A ?UE 1 writes bytes 8128-8191 .* B ?UE 2 writes/);
-  assert.match(await text("#facts"), /Remedy: Give each writer/);
-});
-
-withPage("version1-deadlock", "has its cycle", async () => {
-  await follow("#second", "UE 2 waits");
-  assert.match(await text("#third .called"), /rcce.Send/);
-  assert.match(await text("#census"), /3 waiting/);
-});
-
 withPage("tags", "follows a tag, and compares the parts of an uneven collective", async () => {
   await follow("#tags", "tag 7");
   assert.match(await text("#columns"), /700 B in 1 message pairs UE 1 → UE 0 sent in IsendTag .* received in RecvNew/);
@@ -257,14 +246,6 @@ withPage("work", "leads from the story to the line that stalls, and to its UEs",
   assert.match(await text("#facts"), /misses 65,536 in L1, 65,536 in L2 works in main.go/);
 });
 
-withPage("crowd", "says who queues, and for what", async () => {
-  const [, share, ue] = terminal("crowd").match(/for an MPB +([\d.]+)%.* (UE \d+)/), [, told, longest] = (await text("#story")).match(/an MPB takes (\d+)% of the time, and (UE \d+)/);
-  assert.ok(Math.abs(told - share) <= 0.55 && longest === ue, `${told}% and ${longest}`);
-  await follow("#queueing", "UE");
-  assert.equal(await text("#title"), ue);
-  assert.match(await text("#facts"), /queued \d+ µs for MPBs, 0 ns for memory/);
-});
-
 withPage("order", "has the schedule, and marks its choice", async () => {
   assert.match(await text("#problems"), /^UE 0 failed .*UE 2 came first Schedule UE 0's RecvNew .* gets the message of UE 2$/);
   await follow("#problems", "Schedule");
@@ -273,19 +254,51 @@ withPage("order", "has the schedule, and marks its choice", async () => {
   assert.equal((await written("#timeline", "A")).y, (await written("#timeline", "UE 0")).y + 1);
 });
 
-withPage("threads", "has every call of two threads", async () => {
-  await chooseUE(0);
-  await page.locator("#scrub").fill("0");
-  const titles = new Set();
-  for (let i = 0; i < 7; i++) {
-    await press("]");
-    titles.add(await text("#title"));
-  }
-  assert.deepEqual([...titles].map((title) => title.split(" ")[0]).filter((name) => /send|recv/.test(name)).sort(), ["RCCE_recv", "RCCE_recv", "RCCE_send"]);
-});
-
-// The two largest pages would only make the second browser slow.
+// These differ from the others only in their data or their size, so one browser is enough.
 if (browserName === "chromium") {
+  withPage("version1-race", "has its marks", async () => {
+    assert.match(await text("#mpb-marks"), /^A ?UE 1 writes bytes 8128-8191 .* B ?UE 2 writes/);
+    assert.match(await text("#facts"), /Remedy: Give each writer/);
+  });
+
+  withPage("version1-deadlock", "has its cycle", async () => {
+    await follow("#second", "UE 2 waits");
+    assert.match(await text("#third .called"), /rcce.Send/);
+    assert.match(await text("#census"), /3 waiting/);
+  });
+
+  withPage("spin", "counts a spin as waiting, and follows the store that ends it", async () => {
+    assert.match(await text("#story"), /3\d% waiting/);
+    assert.match(await text("#path-facts"), /2.0\d ms on 2 UEs/);
+    const y = Math.round((await written("#timeline", "UE 0")).y), x = 0.35 * (await box("#timeline")).width;
+    assert.ok((await column("#timeline", { x, y }, 1)).some((color) => `${color}` === "176,21,109"), "the path is not on UE 0");
+  });
+
+  withPage("store", "marks a plain store in the MPB", async () => {
+    assert.equal(await text("#mpb-title"), "MPB of UE 1");
+    assert.match(await text("#mpb-marks"), /^A ?UE \d .* B ?UE \d /);
+    assert.match(await text("#third .called"), /at\(1, block\)/);
+  });
+
+  withPage("crowd", "says who queues, and for what", async () => {
+    const [, share, ue] = terminal("crowd").match(/for an MPB +([\d.]+)%.* (UE \d+)/), [, told, longest] = (await text("#story")).match(/an MPB takes (\d+)% of the time, and (UE \d+)/);
+    assert.ok(Math.abs(told - share) <= 0.55 && longest === ue, `${told}% and ${longest}`);
+    await follow("#queueing", "UE");
+    assert.equal(await text("#title"), ue);
+    assert.match(await text("#facts"), /queued \d+ µs for MPBs, 0 ns for memory/);
+  });
+
+  withPage("threads", "has every call of two threads", async () => {
+    await chooseUE(0);
+    await page.locator("#scrub").fill("0");
+    const titles = new Set();
+    for (let i = 0; i < 7; i++) {
+      await press("]");
+      titles.add(await text("#title"));
+    }
+    assert.deepEqual([...titles].map((title) => title.split(" ")[0]).filter((name) => /send|recv/.test(name)).sort(), ["RCCE_recv", "RCCE_recv", "RCCE_send"]);
+  });
+
   withPage("large", "shows 1,024 UEs", async () => {
     await page.locator("#scrub").fill("0.4");
     await chooseUE(1023);

@@ -8,6 +8,12 @@ import { lineThing, source, thing } from "report/things.js";
 // gives times to the nanosecond.
 const accessOf = (run, { ue, time }) => run.tracks[ue].steps.find((i) => run.records.time[i] >= time && run.records.time[i] < time + 1000 && run.block(i));
 
+// placeOf is for a plain load or store, of which there is only the checker's word.
+function placeOf({ die, size }, { label }) {
+  const [, from, last = from, ue] = label.match(/bytes? (\d+)(?:-(\d+))? of UE (\d+)'s MPB/) ?? [];
+  return Number(ue) < size && Number(from) <= Number(last) && Number(last) < die.mpb.size ? { ue: Number(ue), from: Number(from), to: Number(last) + 1 } : null;
+}
+
 export const markWords = (mark) => `UE ${mark.ue} ${mark.label}`;
 
 function markList(run, problem) {
@@ -29,7 +35,7 @@ function problemThing(run, problem, mark = problem.marks[0]) {
   return thing(`problem ${number} ${marks.indexOf(mark)}`, problem.title, () => {
     const text = [element("pre", "", problem.text)];
     if (!mark) return { problem, moment: run.end, columns: () => [text] };
-    for (const m of marks.length <= mostLetters ? marks : []) m.block = run.block(m.access ??= accessOf(run, m));
+    for (const m of marks.length <= mostLetters ? marks : []) m.block = run.block(m.access ??= accessOf(run, m)) ?? placeOf(run, m);
     // A deadlock's marks are at the end, so its span takes in the calls that hang.
     const callOf = (m) => run.tracks[m.ue].callAt(run.records.time[m.access] ?? m.time + 999), calls = new Set(marks.map(callOf).filter(Boolean)), call = callOf(mark);
     const times = [...marks.map((m) => m.time), ...[...calls].map((c) => c.begin)], from = Math.min(...times), length = Math.max(Math.max(...times) - from, 1e6);

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/gorcce/gorcce/rcce"
 )
@@ -13,7 +14,7 @@ import (
 func main() {
 	rcce.Main(map[string]func(*rcce.UE) error{
 		"relay": relay, "late": late, "deadlock": deadlock, "fail": fail, "race": race, "forever": forever, "power": power, "sum": sum,
-		"locks": locks, "tags": tags, "work": work, "order": order, "crowd": crowd,
+		"locks": locks, "tags": tags, "work": work, "order": order, "crowd": crowd, "spin": spin,
 	}[os.Args[1]])
 }
 
@@ -144,4 +145,19 @@ func crowd(ue *rcce.UE) error {
 		err = rcce.Get(ue, make([]byte, 4096), block, 0, 0)
 	}
 	return err
+}
+
+// spin has UE 1 spin on shared memory while UE 0 works, and then work itself.
+func spin(ue *rcce.UE) error {
+	shared, err := rcce.Shmalloc[int32](ue, 1)
+	if err != nil {
+		return err
+	}
+	if ue.Rank() == 1 {
+		for atomic.LoadInt32(&shared[0]) == 0 {
+		}
+	}
+	ue.Compute(533_333)
+	atomic.StoreInt32(&shared[0], 1)
+	return nil
 }
