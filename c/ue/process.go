@@ -41,6 +41,7 @@ func (p *process) arrive() (*chip.Chip, int) {
 	if p.guest = joinLauncher(); p.guest.Rank == sched.Nobody {
 		refuse("-mode goroutine runs C programs only on Linux with glibc; use -mode process")
 	}
+	p.guest.Chip.Board().MayHaveThreads(p.hasThreads) // one of them may yet end a wait
 	C.gorcce_joined(nil)
 	p.guest.Drain()
 	return p.guest.Chip, p.guest.Rank

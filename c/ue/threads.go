@@ -2,7 +2,6 @@ package ue
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/hw/event"
@@ -14,8 +13,6 @@ type turn struct {
 	mu       sync.Mutex
 	at       Site // of the holder's call
 	sleepers int  // threads that have lent their turn
-
-	threaded atomic.Bool // the program is known to have threads of its own
 }
 
 // Lock takes the turn, for a call made at a site.
@@ -51,27 +48,20 @@ func (t *turn) lend(sleep func()) {
 	t.sleepers--
 }
 
-// Threaded reports whether the program has threads of its own, or has had.
-func (u *UE) Threaded() bool { return u.threaded.Load() || u.home.hasThreads() }
+// Threaded reports whether the program has threads of its own.
+func (u *UE) Threaded() bool { return u.home.hasThreads() }
 
 // Hooks returns those of a further core of the UE, which one thread uses without the turn.
 func (u *UE) Hooks(caller func() uintptr) chip.Hooks {
 	return u.hooks(u.Chip(), caller, func(sleep func()) { sleep() })
 }
 
-// hooks lets a core's calls name their line in C, and keeps deadlock detection on
-// for as long as the program sleeps without a second thread.
+// hooks lets a core's calls name their line in C.
 func (u *UE) hooks(c *chip.Chip, caller func() uintptr, around func(sleep func())) chip.Hooks {
 	return chip.Hooks{
 		Caller:        caller,
 		Line:          func(at uintptr) event.Text { return u.locate(c, Site(at)) },
 		BeforeHandoff: u.home.beforeHandoff,
-		Asleep: func(sleep func()) {
-			if !u.threaded.Load() && u.home.hasThreads() {
-				c.Board().AllowThreads() // one of them may yet end this wait
-				u.threaded.Store(true)
-			}
-			around(sleep)
-		},
+		Asleep:        around,
 	}
 }

@@ -35,6 +35,8 @@ type header struct {
 	hosted    atomic.Bool   // a process has taken on the UEs as goroutines
 	rawStores atomic.Bool   // some UE may store to an MPB without ringing
 	threads   atomic.Bool   // some UE may have several threads in the library
+	mayThread atomic.Bool   // some UE can tell whether it has
+	threaded  atomic.Uint32 // the last inquiry at which one had
 }
 
 // slot is one UE's part of the board.
@@ -70,6 +72,8 @@ type Board struct {
 	sim    *simulator      // nil on the native clock
 	beds   []bed           // where goroutine UEs sleep, in the process that hosts them
 	meter  *pace.Meter     // the same
+
+	hasThreads func() bool // of this process; may be nil
 }
 
 // Bytes returns the room that a run's board takes in the region.

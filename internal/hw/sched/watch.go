@@ -20,6 +20,9 @@ type Activity struct {
 // until then, so an ordinary wait pays nothing for the deadlock report.
 func (u *Unit) answer() {
 	if asked := u.head.inquiry.Load(); asked != u.slot.answered.Load() {
+		if b := u.board; b.hasThreads != nil && b.hasThreads() {
+			b.head.threaded.Store(asked)
+		}
 		u.slot.activity = u.describe()
 		u.slot.answered.Store(asked)
 	}
@@ -52,10 +55,18 @@ func (b *Board) AllowRawStores() { b.head.rawStores.Store(true) }
 // seen, any of which could end a wait. That turns deadlock detection off.
 func (b *Board) AllowThreads() { b.head.threads.Store(true) }
 
+// MayHaveThreads gives a way to learn whether this process has such threads now. That
+// is slow, so it waits until a deadlock is suspected. Call it before the first wait.
+func (b *Board) MayHaveThreads(has func() bool) {
+	b.hasThreads = has
+	b.head.mayThread.Store(true)
+}
+
 // Watcher looks for runs that cannot go on. One goroutine uses it.
 type Watcher struct {
 	board   *Board
 	suspect []sleeper // all were asleep like this, and have since been rung once
+	asked   bool      // and before that ring, none had threads
 
 	steps uint64    // of the simulator
 	since time.Time // when steps last moved
@@ -84,15 +95,29 @@ func (w *Watcher) Scan() Reason {
 	}
 	// If each UE is in the same wait and has heard no ring but ours, then each has
 	// looked at its condition again, found it false, and written to nobody who waits.
-	if slices.Equal(now, w.suspect) && slices.Equal(now, b.sleepers()) {
+	stuck := slices.Equal(now, w.suspect) && slices.Equal(now, b.sleepers())
+	if stuck && (w.asked || !b.head.mayThread.Load()) {
 		return ByDeadlock
 	}
+	rings := uint32(1)
+	if w.asked = false; stuck {
+		// A thread may end just before its UE is asked, so all must then look once more.
+		w.asked = b.noThreads(now)
+		rings++
+	}
 	for i := range now {
-		now[i].bell++
+		now[i].bell += rings
 	}
 	w.suspect = now
 	b.RingAll()
 	return NotStopped
+}
+
+// noThreads reports whether the sleepers all answer, and none has threads. It rings each once.
+func (b *Board) noThreads(asleep []sleeper) bool {
+	before := b.head.inquiry.Load()
+	answers := b.Inquire(time.Second)
+	return b.head.threaded.Load() <= before && !slices.ContainsFunc(asleep, func(s sleeper) bool { return answers[s.rank] == nil })
 }
 
 // sleepers lists the live UEs if all are in an untimed sleep, and else is nil.
