@@ -41,4 +41,7 @@ threads=$(tool nm -A "$archive" 2>/dev/null | sed -n 's/.*:\([^:]*\.o\):.* T _cg
 tool ar x "$archive" "$threads"
 tool objcopy --redefine-sym pthread_create=gorcce_go_thread "$threads"
 
-tool ar rs "$archive" go.o "$threads"
+${CC:-cc} -c -O2 -Wall -Werror -fPIC "$here/ue/extra/wrap.c" -o free.o
+${CC:-cc} -c -O2 -Wall -Werror -fPIC -DDELETE "$here/ue/extra/wrap.c" -o delete.o
+
+tool ar rs "$archive" go.o "$threads" free.o delete.o

@@ -1,7 +1,7 @@
 package ue
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 	"sync"
@@ -82,7 +82,7 @@ func (c *console) newOutlets(rank int) (o *outlets, err error) {
 	}
 	for i, s := range c.streams {
 		var ends [2]int
-		if err = errors.Join(err, unix.Pipe(ends[:])); err != nil {
+		if err = cmp.Or(err, unix.Pipe(ends[:])); err != nil {
 			return nil, err
 		}
 		err = unix.SetNonblock(ends[0], true)

@@ -4,6 +4,8 @@
 
 void gorcce_start_go(int hosting) {}
 
+void gorcce_restore_limits(void) {}
+
 int gorcce_has_threads(void) { return 1; } /* it may have */
 
 void gorcce_claim_signals(void) {}

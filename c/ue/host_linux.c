@@ -2,6 +2,7 @@
  * as far as a constructor. */
 #define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
@@ -21,6 +22,9 @@ static void crashed(int number, siginfo_t *info, void *context) {
         if (seat->status != 0) /* its last words have crashed too */
             gorcce_stop(seat, WISH_DIE);
         seat->status = number, seat->fault = (uintptr_t)info->si_addr;
+        ucontext_t *registers = context;
+        if (number == SIGSEGV && PROGRAM_COUNTER(registers) == seat->fault) /* it has called a bad pointer: from where? */
+            PROGRAM_COUNTER(registers) = POP_RETURN_ADDRESS(registers) - 1;
         if (seat->die == NULL)
             gorcce_stop(seat, WISH_DIE);
         seat->die(); /* a jump, since the tenant's unwinder would not get past a frame of the host's */
@@ -75,10 +79,21 @@ static void await_end(void) {
     raise(ending);
 }
 
+/* Once a process has threads, each of them gets a heap, and each growth of the table
+ * of descriptors takes many milliseconds. */
+static void make_room(void) {
+    enum { OWN = 32, FOR_EACH_UE = 6 };
+    const char *ues = getenv("RCCE_NUE");
+    mallopt(M_ARENA_MAX, 1);
+    if (ues != NULL)
+        close(fcntl(STDERR_FILENO, F_DUPFD, OWN + FOR_EACH_UE * atoi(ues)));
+}
+
 /* rccerun gives a rank to every process but a host. */
 void gorcce_host(int argc, char **argv) {
     if (gorcce_is_tenant() || getenv("RCCE_CHIP_FD") == NULL || getenv("RCCE_RANK") != NULL)
         return;
+    make_room();
     gorcce_open_to_host();
     gorcceHost(argc, argv, environ);
     await_end();

@@ -50,6 +50,7 @@ static pid_t joined; /* a child of fork is not a UE */
 
 void gorcce_joined(void *unused) {
     joined = getpid();
+    gorcce_restore_limits();
     gorcce_flush();
 }
 

@@ -19,9 +19,24 @@ int gorcce_under_sanitizer(void);
 void gorcce_check_beneath(void *const door[2], uintptr_t site, void *start, size_t size, int written);
 void gorcce_brief_valgrind(void);
 
+/* freed.c */
+typedef struct {
+    uintptr_t start, end;
+} gorcce_span;
+enum { MOST_FREED = 1024 };
+typedef struct {
+    unsigned count; /* more than MOST_FREED if some are missing */
+    gorcce_span spans[MOST_FREED];
+} gorcce_freed;
+extern gorcce_freed gorcce_lately_freed;
+extern __thread char gorcce_notes_frees; /* only the thread that joined does, so there is no lock */
+void gorcce_start_noting_frees(void *unused);
+void gorcce_note_free(void *start, size_t size);
+
 /* runtime_linux.c */
 int gorcce_is_crash(int number);
 void gorcce_start_go(int hosting);
+void gorcce_restore_limits(void);
 int gorcce_has_threads(void);
 
 /* signals_linux.c */

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,7 +40,8 @@ __attribute__((constructor(101))) static void copy_arguments(void) {
     if (next == NULL)
         gorcce_refuse("the process is out of memory");
     *next++ = program_invocation_name, next++;
-    *next++ = "GODEBUG=asyncpreemptoff=1"; /* or Go sends signals to the program's threads */
+    /* Go is to send no signals to the program's threads. The rest shortens its start. */
+    *next++ = "GODEBUG=asyncpreemptoff=1,updatemaxprocs=0,decoratemappings=0,memprofilerate=0";
     for (size_t i = 0; i < variables; i++)
         *next++ = environ[i];
     next++;
@@ -53,6 +56,14 @@ int gorcce_is_crash(int number) {
            number == SIGTRAP || number == SIGSYS;
 }
 
+/* Go raises the limit on open files as it starts. */
+static struct rlimit open_files;
+
+void gorcce_restore_limits(void) {
+    if (open_files.rlim_cur != 0)
+        setrlimit(RLIMIT_NOFILE, &open_files);
+}
+
 /* A signal for which Go's table has no treatment is neither handled nor unblocked.
  * Go's threads inherit the mask of the one that starts them, so they get none. Only
  * in a host, where they run the program, do they get crashes. */
@@ -61,6 +72,7 @@ void gorcce_start_go(int hosting) {
     if (gorcce_under_valgrind())
         gorcce_brief_valgrind();
     copy_arguments();
+    getrlimit(RLIMIT_NOFILE, &open_files);
     sigfillset(&all);
     for (int number = 1; number < NSIG; number++)
         if (hosting && gorcce_is_crash(number))
@@ -68,7 +80,13 @@ void gorcce_start_go(int hosting) {
         else if (number < 32 || number >= SIGRTMIN) /* the C library's own lie between */
             gorcce_go_signals[number].treatment = 0;
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    /* One of Go's threads looks round every 20 microseconds. That suits a host, but in 48
+     * processes it costs more than their messages. So Go's threads may sleep late. */
+    int slack = prctl(PR_GET_TIMERSLACK);
+    if (!hosting)
+        prctl(PR_SET_TIMERSLACK, 2000000L);
     gorcce_go_start(1, go_arguments);
+    prctl(PR_SET_TIMERSLACK, (long)slack);
     gorcce_await_go();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

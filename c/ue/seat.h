@@ -9,7 +9,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "ue.h"
+#include "parts.h"
 
 /* Among the kernel's notes on a tenant's stack, this one is the address of its seat. */
 #define AT_SEAT 0x73656174
@@ -73,9 +73,6 @@ int gorcce_prepare_host(void);
 int gorcce_show_stack(gorcce_seat *seat, int rank);
 void gorcce_show_files(gorcce_seat *seat, const char *program);
 const char *gorcce_unfit(void);
-typedef struct {
-    uintptr_t start, end;
-} gorcce_span;
 typedef struct {
     gorcce_span go_types, go_data, stand_ins;
     uintptr_t shift; /* of the program, from where it was linked */

@@ -1,10 +1,13 @@
 package ue
 
 import (
+	"cmp"
 	"debug/dwarf"
 	"debug/elf"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gorcce/gorcce/chip"
@@ -59,7 +62,8 @@ func lineAt(debug *dwarf.Data, address uint64) string {
 	if debug == nil {
 		return ""
 	}
-	source, err := debug.Reader().SeekPC(address)
+	entries := debug.Reader()
+	source, err := entries.SeekPC(address)
 	if err != nil {
 		return ""
 	}
@@ -71,8 +75,34 @@ func lineAt(debug *dwarf.Data, address uint64) string {
 	var row, next dwarf.LineEntry
 	for ; lines.Next(&next) == nil; row = next {
 		if row.File != nil && !row.EndSequence && row.Address <= address && address < next.Address {
-			return fmt.Sprintf("%s:%d", row.File.Name, row.Line)
+			line := fmt.Sprintf("%s:%d", row.File.Name, row.Line)
+			if isSystem(line) {
+				line = cmp.Or(inlinedAt(debug, entries, lines.Files(), address), line)
+			}
+			return line
 		}
 	}
 	return ""
+}
+
+// isSystem reports whether a line is in a header of the C or C++ library.
+func isSystem(line string) bool {
+	return strings.HasPrefix(line, "/usr/") && strings.Contains(line, "/include/") && !strings.HasPrefix(line, "/usr/local/")
+}
+
+// inlinedAt returns the innermost line of the program's own at which the code at an
+// address has been inlined. The entries are at the start of its source file's.
+func inlinedAt(debug *dwarf.Data, entries *dwarf.Reader, files []*dwarf.LineFile, address uint64) (line string) {
+	for e, _ := entries.Next(); e != nil && e.Tag != dwarf.TagCompileUnit; e, _ = entries.Next() {
+		if e.Tag != dwarf.TagInlinedSubroutine {
+			continue
+		}
+		ranges, _ := debug.Ranges(e) // without them it holds nothing
+		file, _ := e.Val(dwarf.AttrCallFile).(int64)
+		holds := slices.ContainsFunc(ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] })
+		if holds && 0 <= file && int(file) < len(files) && files[file] != nil && !isSystem(files[file].Name) {
+			line = fmt.Sprintf("%s:%d", files[file].Name, e.Val(dwarf.AttrCallLine))
+		}
+	}
+	return line
 }

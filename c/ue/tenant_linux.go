@@ -149,7 +149,7 @@ func (t *tenant) lastLine() string {
 			break
 		}
 		path, _ := t.module(Site(pc))
-		if line := t.ue.line(Site(pc)); line != "" && path != t.host.program.standIns && !t.isOurs(line) {
+		if line := t.ue.line(Site(pc)); line != "" && path != t.host.program.standIns && !t.isOurs(line) && !isSystem(line) {
 			return " at " + filepath.Base(line)
 		}
 	}

@@ -94,7 +94,11 @@ func (u *UE) Join() { u.joining.Do(u.join) }
 
 func (u *UE) join() {
 	c, rank := u.home.arrive()
-	core := c.NewCore(rank, u.hooks(c, func() uintptr { return uintptr(u.at) }, u.lend))
+	hooks := u.hooks(c, func() uintptr { return uintptr(u.at) }, u.lend)
+	if c.Spec().Sim {
+		hooks.Freed = u.watchFrees()
+	}
+	core := c.NewCore(rank, hooks)
 	core.Begin()
 	u.Unit = unit.New(core)
 	if c.Spec().Instrument && !u.Instrumented {

@@ -46,8 +46,10 @@ func (t toolchain) command(args []string) []string {
 	if runtime.GOOS == "linux" {
 		words = append(words, timedWaits)
 	}
+	cxxCode := useCXX || j.cxxSource || slices.ContainsFunc(j.objects, holdsCXX)
+	words = append(words, watchFrees(j, args, cxxCode)...)
 	words = append(words, "-L"+filepath.Join(t.prefix, "lib"), "-lRCCE", "-pthread", "-ldl")
-	if !useCXX && (j.cxxSource || slices.ContainsFunc(j.objects, holdsCXX)) {
+	if cxxCode && !useCXX {
 		words = append(words, cxxLibrary())
 	}
 	return append(words, "-lm") // Intel's compiler links it unasked, so old Makefiles leave it out

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -51,8 +52,21 @@ func TestCommand(t *testing.T) {
 		{toolchain{alwaysCXX: true}, "-c a.c", "c++ -I/p/include -fPIE -c a.c"},
 	} {
 		c.tools.prefix = "/p"
-		if got := shellLine(c.tools.command(strings.Fields(c.args))); got != c.want {
+		words := slices.DeleteFunc(c.tools.command(strings.Fields(c.args)), func(word string) bool { return strings.Contains(word, "--wrap=free") })
+		if got := shellLine(words); got != c.want {
 			t.Errorf("%+v %s:\ngot  %s\nwant %s", c.tools, c.args, got, c.want)
+		}
+	}
+}
+
+func TestFreesAreWatchedWhereTheLinkerCan(t *testing.T) {
+	for args, want := range map[string][2]bool{
+		"a.c": {true, false}, "a.cpp": {true, true}, "a.c b.cc": {true, true}, "-static-libstdc++ a.cpp": {true, false},
+		"-static a.cpp": {}, "-c a.cpp": {},
+	} {
+		line := shellLine(toolchain{}.command(strings.Fields(args)))
+		if got := [2]bool{strings.Contains(line, "--wrap=free"), strings.Contains(line, "--wrap=_Zdl")}; runtime.GOOS == "linux" && got != want {
+			t.Errorf("%s: got %s", args, line)
 		}
 	}
 }

@@ -43,6 +43,7 @@ func TestEachUEHasItsOwnStreams(t *testing.T) {
 func TestBothModesSimulateAlike(t *testing.T) {
 	for source, scenes := range map[string]string{
 		"testdata/simple.c":             "ring polling reductions broadcast shared power",
+		"testdata/private.c":            "churn",
 		"testdata/ircce.c":              "everyone wildcards",
 		"../gaspi/testdata/scenarios.c": "transfers passive collectives",
 	} {
@@ -75,6 +76,7 @@ func TestAGoroutinesCrashNamesItsLine(t *testing.T) {
 		text   string
 	}{
 		"segfault":  {139, "signal 11 (segmentation fault) at " + site(t, "segfault")},
+		"nowhere":   {139, "signal 11 (segmentation fault) at " + site(t, "nowhere")},
 		"inside":    {139, "signal 11 (segmentation fault) at " + site(t, "inside")},
 		"assertion": {134, "signal 6 (aborted) at " + site(t, "assertion")},
 		"overflow":  {139, "has overflowed"},

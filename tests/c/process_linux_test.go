@@ -19,6 +19,14 @@ func TestAFunctionHasOneAddress(t *testing.T) {
 	playOnly(t, testkit.CompileC(t, "testdata/private.c"), 4, "addresses", native)
 }
 
+func TestADeadlockIsFoundOnceTheThreadsHaveEnded(t *testing.T) {
+	testkit.Run(t, "-nue", "2", private(t), "bygone").Expect(t, 3, "deadlock")
+}
+
+func TestLimitsStayAsTheyAre(t *testing.T) {
+	shell(t, `rccerun -nue 1 sh -c 'ulimit -Sn 200; exec `+private(t)+` limits'`).Expect(t, 0, "UE 0 done")
+}
+
 func TestALateUEStillPrintsItsUsage(t *testing.T) {
 	for _, mode := range alsoAsGoroutines(native, seeded) {
 		testkit.Run(t, slices.Concat(mode, []string{"-nue", "3", testkit.CompileC(t, "testdata/usage.c")})...).Expect(t, 1, "usage: give 3 UEs")

@@ -97,6 +97,7 @@ static int descend(int depth) {
 }
 
 static void segfault(void) { meet(), *wild = 1; /* line: segfault */ }
+static void nowhere(void) { meet(), ((void (*)(void))wild)(); /* line: nowhere */ }
 static void overflow(void) { meet(), descend(0); }
 static void inside(void) { meet(), RCCE_send(wild, 64, 0); /* line: inside */ }
 static void assertion(void) { meet(); assert(me == 0); /* line: assertion */ }
@@ -105,6 +106,6 @@ static void status(void) { meet(), exit(7); }
 int main(int argc, char **argv) {
     begin(&argc, &argv);
     SCENE(codes) SCENE(ignored) SCENE(debugged) SCENE(deadlock)
-    SCENE(segfault) SCENE(overflow) SCENE(inside) SCENE(assertion) SCENE(status)
+    SCENE(segfault) SCENE(nowhere) SCENE(overflow) SCENE(inside) SCENE(assertion) SCENE(status)
     return 8;
 }

@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -173,6 +174,29 @@ static void addresses(void) {
 
 static void *idle(void *unused) { return NULL; }
 
+static void *doze(void *unused) { return usleep(150000), NULL; }
+
+/* A deadlock, which a thread might end for as long as it lives. */
+static void bygone(void) {
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, doze, NULL) == 0);
+    RCCE_recv((char *)&thread, 1, left);
+}
+
+static void limits(void) {
+    struct rlimit files;
+    CHECK(getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur == 200);
+}
+
+/* Where these blocks lie, and which of them overlap, differs between the modes. */
+static void churn(void) {
+    for (int size = 1 << 10; size <= 1 << 20; size += size / 2) {
+        char *block = realloc(malloc(size / 2), size);
+        OK(RCCE_bcast(fill(block, size, me), size, 0, RCCE_COMM_WORLD));
+        free(block);
+    }
+}
+
 static void ignore(int number) {}
 
 static void refused(const char *call) {
@@ -193,7 +217,7 @@ static void refused(const char *call) {
 int main(int argc, char **argv) {
     begin(&argc, &argv);
     SCENE(state) SCENE(heaps) SCENE(deep) SCENE(stubborn) SCENE(busy) SCENE(exits) SCENE(lines) SCENE(redirected)
-    SCENE(weigh) SCENE(locks) SCENE(addresses)
+    SCENE(weigh) SCENE(locks) SCENE(bygone) SCENE(limits) SCENE(churn) SCENE(addresses)
     refused(argv[1]);
     return 8;
 }
