@@ -49,22 +49,35 @@ func gorcceStartNoting(at C.gorcce_site, log *C.gorcce_log, stackLimit C.uintptr
 	p.memory.stackSize = min(uintptr(stackLimit), maxStack)
 	p.quick, p.l1 = p.cpu.Quick(), p.core.Spec().Timing.CPU().L1
 	p.steps, p.line = make([]*known, step.Kinds), p.cpu.Line(unknownLine)
-	p.cpu.Program = cpu.Program{Pause: p.pause, Resume: p.resume, Address: p.address}
+	p.cpu.Program = cpu.Program{Pause: p.catchUp, Resume: p.resume, Address: p.address}
 	p.core.Subscribe(chip.Subscriber{Closing: p.bill})
 	p.rewind()
 	p.resume()
 	return true
 }
 
-func (p *program) pause() { p.catchUp(true) }
-
-// catchUp reads the log. With the UE's turn, it lets the other UEs run now and then.
-func (p *program) catchUp(hasTurn bool) {
+// catchUp reads the log, and lets the other UEs run now and then. It needs the UE's turn.
+func (p *program) catchUp() {
 	if p.reading.TryLock() {
-		p.settles = hasTurn
+		p.settles = true
 		p.play(p.rewind())
 		p.reading.Unlock()
 	}
+}
+
+// playAside is for work beside a library call. It takes all memory for private.
+func (p *program) playAside(note *C.gorcce_urgent) {
+	if !p.reading.TryLock() {
+		return
+	}
+	defer p.reading.Unlock()
+	p.settles = false
+	p.play(p.rewind())
+	words := wordsOf(note.words[:])
+	if step.Number(words[0]) == step.Unknown {
+		words[0] = uintptr(p.learn(uintptr(note.pc)))
+	}
+	p.play(words) // the words after the values are 0, and no number
 }
 
 // resume tells the program which addresses are shared. A call may have changed that.
@@ -98,14 +111,14 @@ func (p *program) address(buffer []byte) (cpu.Address, bool) {
 func gorcceReadLog(at C.gorcce_site, note *C.gorcce_urgent) C.int {
 	p := programs.At(int(at.ue))
 	if !p.TryLock(0) { // the library is running, or has called the program back
-		p.catchUp(false)
+		p.playAside(note)
 		return C.GO_ON
 	}
 	if p.core.Closed() {
 		p.Unlock()
 		return C.STOP_NOTING
 	}
-	p.catchUp(true)
+	p.catchUp()
 	endless := p.attend(note)
 	p.Unlock()
 	if p.QuitIfStopped(p.stopped); endless {
@@ -124,6 +137,8 @@ func (p *program) attend(note *C.gorcce_urgent) (endless bool) {
 	case number == step.TimeStamp:
 		cycles := C.uint64_t(p.core.Wtime() * p.Chip().Model().Start().MHz * 1e6)
 		note.registers.rax, note.registers.rdx = cycles&(1<<32-1), cycles>>32
+	case number == step.Main:
+		p.memory.placeStack(words[1])
 	case number == step.Unknown:
 		words[0] = uintptr(p.learn(uintptr(note.pc)))
 		return p.attendStep(note)

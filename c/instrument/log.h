@@ -9,20 +9,20 @@
 /* For note_linux_amd64.S: where the fields of a gorcce_log are. */
 #define LOG_NEXT 0
 #define LOG_END 8
-#define LOG_STACK 16
-#define LOG_NEAR 24
+#define LOG_NEAR 16
 #define LOG_SPANS (LOG_NEAR + 65536)
+
+/* As in package step. */
+#define MAIN 3
 
 #ifndef __ASSEMBLER__
 #include "ue.h"
 
-/* As in package step. */
-enum { UNKNOWN, PROCEED, TIME_STAMP };
+/* The kinds of package step. */
 enum { COPY, FILL, SCAN, ALLOCATE, FREE, WORK };
 
 typedef struct {
     uintptr_t next, end;
-    uintptr_t stack; /* the top of main's frame */
 
     /* Shared memory. Most addresses can be ruled out by their bits 16 to 31 alone. */
     uint8_t near[65536];

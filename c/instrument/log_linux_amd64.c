@@ -11,11 +11,11 @@
 #include "_cgo_export.h"
 #include "parts.h"
 
-_Static_assert(offsetof(gorcce_log, end) == LOG_END && offsetof(gorcce_log, stack) == LOG_STACK &&
-                   offsetof(gorcce_log, near) == LOG_NEAR && offsetof(gorcce_log, spans) == LOG_SPANS,
+_Static_assert(offsetof(gorcce_log, end) == LOG_END && offsetof(gorcce_log, near) == LOG_NEAR &&
+                   offsetof(gorcce_log, spans) == LOG_SPANS,
                "the assembly must find the log's fields");
 
-HIDDEN gorcce_log gorcce_the_log;
+static gorcce_log the_log;
 __thread gorcce_log *gorcce_noting;
 
 static void stop_noting(void) { gorcce_noting = NULL; }
@@ -26,16 +26,16 @@ __attribute__((constructor(102))) static void start_noting(void) {
     if (getenv("RCCE_INSTRUMENT") == NULL || getrlimit(RLIMIT_STACK, &stack) != 0)
         return;
     pthread_atfork(NULL, NULL, stop_noting);
-    if (gorcceStartNoting(SITE, &gorcce_the_log, stack.rlim_cur))
-        gorcce_noting = &gorcce_the_log;
+    if (gorcceStartNoting(SITE, &the_log, stack.rlim_cur))
+        gorcce_noting = &the_log;
 }
 
 /* Whether anything but another UE could change the program's memory or its course. */
 static int may_be_disturbed(void) {
     struct sigaction action;
     siginfo_t child;
-    if (gorcce_the_log.maps_shared || gorcce_is_tenant())
-        return gorcce_the_log.maps_shared;
+    if (the_log.maps_shared || gorcce_is_tenant())
+        return the_log.maps_shared;
     for (int number = 1; number < NSIG; number++)
         if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
             return 1;

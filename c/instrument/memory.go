@@ -46,8 +46,9 @@ type pageIndex struct {
 	grains *[page / grain]*block
 }
 
+// placeStack is for main. Where the frames before and after it lie depends on the environment.
 func (m *memory) placeStack(top uintptr) {
-	if top != 0 {
+	if m.stack = (block{}); top != 0 {
 		m.stack = block{cpu.Span{Start: top - m.stackSize, Size: m.stackSize}, -cpu.Address(m.stackSize)}
 	}
 }

@@ -10,7 +10,7 @@
 #define NEXT_VALUE .endif; .endr
 
     .text
-    .hidden gorcce_the_log, gorcce_noting, gorcce_attend
+    .hidden gorcce_noting, gorcce_attend
 
 .macro note count
     .globl gorcce_note\count
@@ -115,6 +115,14 @@ attend:
     ret
     .cfi_endproc
 
+.macro note_main top
+    sub $(RED_ZONE), %rsp
+    push %rax
+    push \top
+    push $(MAIN)
+    call *gorcce_note1@GOTPCREL(%rip)
+.endm
+
 /* Runs main, at %r11, on a stack that starts on a page. How its variables fall into
  * lines then depends neither on the environment's size nor on the kernel's dice. */
     .globl gorcce_main
@@ -126,8 +134,10 @@ gorcce_main:
     .cfi_def_cfa %rbp, 16
     .cfi_offset %rbp, -16
     and $-4096, %rsp
-    mov %rsp, gorcce_the_log + LOG_STACK(%rip)
+    mov %rsp, %r10
+    note_main %r10
     call *%r11
+    note_main $0
     leave
     .cfi_def_cfa %rsp, 8
     ret

@@ -29,7 +29,6 @@ type replay struct {
 // play runs some notes of private work on the core. It is where an instrumented run
 // spends its time. A signal handler may have garbled a note, so it trusts no number.
 func (p *program) play(log []uintptr) {
-	p.memory.placeStack(uintptr(p.log.stack))
 	var last *known
 	for at := 0; at < len(log); {
 		index := ^log[at]

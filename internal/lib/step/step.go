@@ -33,6 +33,7 @@ const (
 	Unknown   Number = iota
 	Proceed          // the careful copy has come to its next access
 	TimeStamp        // the instruction RDTSC
+	Main             // starts below its value, or has ended if that is 0
 )
 
 // Kind is work that has no description, such as the C library's. Its note has three

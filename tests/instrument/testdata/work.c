@@ -133,6 +133,13 @@ static void rounded(void) {
     end("rounded", 1);
 }
 
+/* The environment also shifts the stacks of constructors and exit handlers. */
+__attribute__((constructor, destructor)) static void outside_main(void) {
+    volatile char local[6000];
+    for (size_t i = 0; i < sizeof local; i += 40)
+        local[i] = 1, sink = local[i] - 1;
+}
+
 static void slowed(void) {
     int divider;
     RCCE_set_frequency_divider(6, &divider);
