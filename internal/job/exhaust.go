@@ -104,6 +104,9 @@ func (j Job) explainFailure(ctx context.Context, r *Result) *Result {
 		return other.Ran && other.verdict == choice.Followed && other.Status() == r.Status()
 	}
 	whole := r.history.Pin(r.Spec.Schedule.Loops)
+	if r.Err != nil {
+		whole.Rules = append(whole.Rules, r.history.Unreached()...)
+	}
 	short := whole
 	if r.Status() != launch.StatusTimeout { // each try would take as long
 		short = search.Shrink(whole, func(s *choice.Schedule) bool {

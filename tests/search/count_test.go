@@ -149,6 +149,19 @@ func TestOneOrderIn720IsFoundAndReplayed(t *testing.T) {
 	}
 }
 
+func TestAFailureThatStopsItsRivalsIsReplayed(t *testing.T) {
+	first := func(ue *rcce.UE) {
+		if got(ue.Counter(0).Add(1)) == 0 && ue.Rank() == 2 {
+			panic("UE 2 is first")
+		}
+	}
+	result, _ := exhaust(t, rcce.Config{UEs: 3}, first)
+	_, err := exhaust(t, rcce.Config{UEs: 3, Schedule: result.Schedule}, first)
+	if result.Schedule == "" || err == nil || !strings.Contains(err.Error(), "UE 2 is first") || !strings.Contains(err.Error(), "before UE 1's next step") {
+		t.Errorf("the replay of %q: %v", result.Schedule, err)
+	}
+}
+
 func TestALookInVainIsTriedToo(t *testing.T) {
 	for _, failing := range []bool{false, true} {
 		_, err := exhaust(t, rcce.Config{UEs: 2}, func(ue *rcce.UE) {

@@ -34,6 +34,24 @@ func (h *History) Pin(loops []choice.Loop) *choice.Schedule {
 	return schedule
 }
 
+// Unreached returns rules that hold back the steps which a stopped run never came to.
+// Any of them might have saved it.
+func (h *History) Unreached() (rules []choice.Rule) {
+	covered := make(clock, len(h.byActor))
+	for _, last := range slices.Backward(h.steps) {
+		if last.precedes(covered) {
+			continue
+		}
+		covered.join(last.clock)
+		for actor, steps := range h.byActor {
+			if !last.precedes(h.clocks[actor]) {
+				rules = append(rules, choice.Rule{Step: choice.Moment{Actor: choice.Actor(actor), Nth: int32(len(steps) + 1)}, After: last.moment()})
+			}
+		}
+	}
+	return rules
+}
+
 // Shrink leaves out what it can of a schedule, so that it still fails. It drops ever
 // smaller runs of rules, as in delta debugging, and gives up after some hundred tries.
 func Shrink(s *choice.Schedule, fails func(*choice.Schedule) bool) *choice.Schedule {
@@ -61,6 +79,8 @@ func Shrink(s *choice.Schedule, fails func(*choice.Schedule) bool) *choice.Sched
 func (h *History) Explain(schedule *choice.Schedule, texts *event.Texts) (lines []string) {
 	for _, r := range schedule.Rules {
 		switch s, earlier := h.at(r.Step), h.at(r.After); {
+		case s == nil && earlier != nil:
+			lines = append(lines, fmt.Sprintf("%s comes before UE %d's next step, which is never taken", h.describe(earlier, texts), r.Step.Actor.Rank()))
 		case s == nil: // the run has failed before it
 		case earlier != nil:
 			lines = append(lines, fmt.Sprintf("%s comes before %s", h.describe(earlier, texts), h.describe(s, texts)))

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,6 +40,9 @@ func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
 		case stuck != s.Fails || stuck != errors.Is(s.Err, rcce.ErrDeadlock) || !stuck && s.Err != nil:
 			t.Errorf("-seed %d: %v\nthe model can get stuck: %v; the search ends with %v", seed, p, stuck, s.Err)
 		case stuck:
+			if strings.Contains(strings.Join(s.Choices, ""), "does not repeat") {
+				t.Errorf("-seed %d: %v\nthe schedule %v does not replay the deadlock", seed, p, s.Spec.Schedule)
+			}
 		case !maps.Equal(got, want):
 			t.Errorf("-seed %d: %v\nextra %v\nmissed %v", seed, p, minus(got, want), minus(want, got))
 		case len(slices.Compact(slices.Sorted(slices.Values(classes)))) != s.Schedules:
