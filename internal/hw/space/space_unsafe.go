@@ -189,12 +189,15 @@ func (m *Map) weaken() {
 	m.young = m.young[:0]
 }
 
-// take returns fresh addresses, aligned as Go's allocator would. After 4 GiB they
-// come round again, when no cache remembers them.
+// take returns fresh addresses. After 4 GiB they come round again, when no cache
+// remembers them. Go's round sizes would put a matrix's rows into the same few sets of
+// a cache, which malloc's headers prevent on the chip, so a gap stands for those.
 func (m *Map) take(size uintptr) cpu.Address {
-	align := cpu.Address(min(size&-size, pageSize))
+	align := cpu.Address(min(size&-size, cpu.LineSize))
 	start := (m.next + align - 1) &^ (align - 1)
-	m.next = start + cpu.Address(size)
+	if m.next = start + cpu.Address(size); size > 4*cpu.LineSize && size%(2*cpu.LineSize) == 0 {
+		m.next += cpu.LineSize
+	}
 	return start
 }
 

@@ -97,6 +97,18 @@ func TestAMatrixProductSpeedsUp(t *testing.T) {
 	}
 }
 
+// The two are priced from different things: Go from its source, and C from the compiler's instructions.
+func TestGoAndCTakeAboutTheSameTime(t *testing.T) {
+	usesTools(t)
+	inC := testkit.CompileC(t, "-instrument", "-O2", "testdata/product.c")
+	for _, n := range []string{"25", "100"} { // in L1, and in L2; near its size, where the rows happen to lie decides
+		c := figure(t, testkit.Run(t, "-nue", "1", "-instrument", inC, n), "seconds")
+		if ratio := figure(t, work(t, "-nue 1", "product", n), "seconds") / c; ratio < 1/1.5 || ratio > 1.5 {
+			t.Errorf("for %s rows Go takes %v times as long as C", n, ratio)
+		}
+	}
+}
+
 func TestARunRepeatsWhateverTheCollectorDoes(t *testing.T) {
 	usesTools(t)
 	want := work(t, "-nue 3", "litter").Expect(t, 0, "virtual time")
