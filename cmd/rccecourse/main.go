@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -76,7 +77,7 @@ func (c *command) run(ctx context.Context, args []string) (err error) {
 	}
 	verb := map[string]func(context.Context) error{"start": c.start, "check": c.check, "grade": c.grade}[args[0]]
 	switch {
-	case strings.Contains(" -h -help --help help ", " "+args[0]+" "):
+	case slices.Contains([]string{"-h", "-help", "--help", "help"}, args[0]):
 		fmt.Print(usage)
 		return nil
 	case verb == nil:

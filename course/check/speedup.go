@@ -12,7 +12,7 @@ import (
 // Pairs measures against the faster of two: the answer on one UE, and a plain serial
 // loop. So an answer gains nothing by being slow when it is alone.
 func Pairs(g *grader.Grader, pairs func(*rcce.UE, [][2]float64) (int, error)) error {
-	const stars, ues, goal = 1000, 16, 10.0
+	const stars, ues, goal = 1500, 16, 10.0
 	serial := func(_ *rcce.UE, stars [][2]float64) (int, error) { return near(stars), nil }
 	for _, small := range []struct{ ues, stars int }{{3, 0}, {3, 2}, {3, 29}, {ues, 40}} {
 		if _, err := timePairs(g, pairs, small.ues, small.stars); err != nil {

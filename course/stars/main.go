@@ -11,7 +11,7 @@ import (
 
 func main() {
 	rcce.Main(func(ue *rcce.UE) error {
-		stars := make([][2]float64, 1000)
+		stars := make([][2]float64, 1500)
 		if ue.Rank() == 0 {
 			random := rand.New(rand.NewPCG(1, 2))
 			for i := range stars {

@@ -68,7 +68,7 @@ func (c *Course) judge(ctx context.Context, e *Exercise, answer sources, terms m
 		return Outcome{}, err
 	}
 	p := program.Program{
-		Args: []string{dir}, Output: filepath.Join(dir, "judge"+child.Suffix), Instrument: e.instrument,
+		Args: []string{dir}, Output: filepath.Join(dir, e.Name+"-check"+child.Suffix), Instrument: e.instrument,
 		BuildFlags: []string{"-mod=readonly", "-ldflags=-s"}, // symbols are half the cost of linking
 	}
 	defer p.Close()
@@ -82,7 +82,7 @@ func (c *Course) judge(ctx context.Context, e *Exercise, answer sources, terms m
 		o, err = run(ctx, p.Output, terms)
 	}
 	inScratch := regexp.MustCompile(`\S*` + regexp.QuoteMeta(filepath.Base(dir)) + `[/\\](` + starterFolder + `[/\\])?`)
-	o.Reason = inScratch.ReplaceAllString(o.Reason, "")
+	o.Reason = inScratch.ReplaceAllString(graderFrames.ReplaceAllString(o.Reason, ""), "")
 	return o, errors.Join(err, context.Cause(ctx))
 }
 
@@ -106,10 +106,11 @@ import (
 
 func main() { grader.Main(func(g *grader.Grader) error { return check.%s(%s) }) }
 `, libraryPath, e.function, arguments)
-	for folder, all := range map[string]sources{checkFolder: e.check, starterFolder: answer} {
-		for name, s := range all {
-			files[folder+"/"+name] = s.text
-		}
+	for name, s := range answer {
+		files[starterFolder+"/"+name] = s.text
+	}
+	for name, s := range e.check {
+		files[checkFolder+"/check-"+name] = s.text // messages name a file without its folder
 	}
 	return writeFiles(dir, files)
 }
@@ -158,6 +159,9 @@ func run(ctx context.Context, path string, terms mark.Terms) (Outcome, error) {
 }
 
 var (
+	// In the stack of a UE's panic, only the answer's frames and the check's tell a student anything.
+	graderFrames = regexp.MustCompile(`\n` + libraryPath + `/(grader\.|rcce\.\S*\bbody\b).*\n\t.*`)
+
 	crashLine  = regexp.MustCompile(`(?m)^(runtime: goroutine stack exceeds(?s:.*?))?(panic|fatal error): (.*)$`)
 	answerLine = regexp.MustCompile(`(?m)^\t.*/` + starterFolder + `/([^/]+\.go:\d+)`)
 )

@@ -81,10 +81,10 @@ func readText(files fs.FS, name string) ([]byte, error) {
 func (s *source) parse(name string) {
 	s.tree, s.flaw = parser.ParseFile(token.NewFileSet(), name, s.text, 0)
 	s.mentions = mentionsIn(s.tree)
-	if s.tree.Scope != nil { //nolint:staticcheck // see above
-		s.declares = slices.Collect(maps.Keys(s.tree.Scope.Objects)) //nolint:staticcheck // see above
+	if s.tree.Scope != nil {
+		s.declares = slices.Collect(maps.Keys(s.tree.Scope.Objects))
 	}
-	for _, name := range s.tree.Unresolved { //nolint:staticcheck // see above
+	for _, name := range s.tree.Unresolved {
 		s.lacks = append(s.lacks, name.Name)
 	}
 	for _, declaration := range s.tree.Decls {
