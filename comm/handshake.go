@@ -1,5 +1,7 @@
 package comm
 
+import "github.com/gorcce/gorcce/flags"
+
 // This file is RCCE's protocol, and all of it:
 //
 //	sender, for each piece              receiver, for each piece
@@ -9,6 +11,15 @@ package comm
 //
 // A piece is as much as the transfer buffer holds. The two flags hand the buffer
 // back and forth, so a send ends only when the receiver has the whole message.
+
+// handshake is the two flags between this UE and a peer. A Link has one.
+type handshake struct {
+	sent  flags.Signal // the sender has put a piece in its transfer buffer
+	ready flags.Signal // the receiver has copied it
+}
+
+// A message is its data, and how much of that is done. cut returns the next piece and its
+// offset in the sender's MPB, and over reports that there is none left.
 
 func (e *Endpoint) send(l *Link, m *message) error {
 	for !m.over() {
@@ -32,16 +43,16 @@ func (e *Endpoint) recv(l *Link, m *message) error {
 }
 
 func (e *Endpoint) recvPiece(l *Link, m *message) error {
-	flags := l.flagsFor(m.pieces, m)
-	if err := flags.sent.Take(); err != nil { // clear it now: once ready is set, the next sent may come
+	h := l.flagsFor(m.pieces, m)          // the link's handshake, unless the message is pipelined
+	if err := h.sent.Take(); err != nil { // clear it now: once ready is set, the next sent may come
 		return err
 	}
 	if m.pieces == 0 {
-		e.accept(l, m) // off the chip: checks that both ends mean the same message
+		e.accept(l, m) // off the chip: learns the size of a piece, and checks that both mean the same message
 	}
 	piece, offset := m.cut()
 	e.heap.Fetch(piece, l.peer, offset, m.use) // data first: the sender overwrites it the moment that it sees the flag
-	flags.ready.Set()
+	h.ready.Set()
 	return nil
 }
 
@@ -51,11 +62,12 @@ func (e *Endpoint) SendWith(data []byte, dest int, o *Options) error {
 	if !e.isPlain(data, dest, o) || e.sends > 0 {
 		return e.sendAsRequest(data, dest, *o)
 	}
-	e.core.Borrow(data, false)
+	e.core.Borrow(data, false) // for the checker
 	var m message
 	m.fill(data, o)
 	l := e.messages.to(dest)
-	if e.begin(&m, e.wholeBuffer(), o.Pipelined, l); m.halved {
+	e.begin(&m, e.wholeBuffer(), o.Pipelined, l) // takes the transfer buffer, which finish gives back
+	if m.halved {                                // the message is pipelined
 		return e.finish(l, &m, e.multicast(&m, l))
 	}
 	return e.finish(l, &m, e.send(l, &m))

@@ -20,12 +20,6 @@ type Link struct {
 	channel  *channel
 }
 
-// handshake is RCCE's two flags.
-type handshake struct {
-	sent  flags.Signal // a piece is in my transfer buffer
-	ready flags.Signal // I have copied your piece
-}
-
 // traffic is whose messages a link carries.
 type traffic uint8
 

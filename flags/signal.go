@@ -30,6 +30,9 @@ func NewSignal(core *chip.Core, peer int, mine, theirs Flag, why *chip.Wait) Sig
 	return Signal{core, why, in, out, mine.mask, theirs.mask, int32(peer), nil}
 }
 
+// isPrograms tells the program's flags, which may race, from the library's own.
+func (s *Signal) isPrograms() bool { return s.why == nil }
+
 // Set sets the peer's copy. Once the peer sees that, it sees what this UE has put before.
 func (s *Signal) Set() { s.Write(true) }
 
@@ -42,7 +45,7 @@ func (s *Signal) Write(set bool) {
 	if set {
 		value = s.outMask & -s.outMask // its lowest bit: a byte flag holds 0 or 1
 	}
-	if s.why == nil {
+	if s.isPrograms() {
 		s.core.Sync() // the program's flags may race, so time decides who is first
 		s.core.WriteFlag(s.out, s.outMask, value)
 	} else {
@@ -52,7 +55,7 @@ func (s *Signal) Write(set bool) {
 
 // Clear clears this UE's copy.
 func (s *Signal) Clear() {
-	if s.why == nil {
+	if s.isPrograms() {
 		s.core.Sync()
 		s.core.WriteFlag(s.in, s.inMask, 0)
 	} else {
@@ -71,11 +74,11 @@ func (s *Signal) Wait(set bool) error { return s.wait(set, false) }
 
 func (s *Signal) wait(set, thenClear bool) error {
 	for try := 0; ; try++ {
-		if value := s.in.Peek() & s.inMask; s.why != nil && (value != 0) == set {
+		if value := s.in.Peek() & s.inMask; !s.isPrograms() && (value != 0) == set {
 			s.core.SawFlag(s.in, s.inMask, value, true)
 			break
 		}
-		if s.why == nil || !s.core.Linger(try) {
+		if s.isPrograms() || !s.core.Linger(try) {
 			if err := s.sleep(set); err != nil {
 				return err
 			}
@@ -104,7 +107,7 @@ func (s *Signal) sleep(set bool) error {
 		wait.For = s.in.Goal(set)
 	}
 	wait.Peer, wait.Owner = int(s.peer), s.in.UE()
-	if s.why == nil && s.core.Guided() {
+	if s.isPrograms() && s.core.Guided() {
 		if err := s.core.StepFlag(&wait, s.in, s.inMask); err != nil {
 			return err
 		}
