@@ -43,7 +43,8 @@ Each UE finds RCCE_RANK, RCCE_NUE and RCCE_CORE in its environment. UE 0 has the
 standard input. Ctrl-\ (SIGQUIT) shows what every UE is doing.
 
 Exit status: 0; that of the first UE to fail (128+N for signal N); 2 for bad
-usage; 3 for a deadlock or a finding of the checker; 124 for -timeout.
+usage; 3 for a deadlock or a finding of the checker; 4 for a search that could
+not finish; 124 for -timeout.
 `
 
 func (c *command) defineFlags() {
