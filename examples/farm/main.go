@@ -4,17 +4,20 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 
 	"github.com/gorcce/gorcce/rcce"
 )
 
-const tasks, span = 100, 500
+const span = 500
+
+var tasks = flag.Int("tasks", 100, "how many ranges there are")
 
 // A result's tag is the number of its task. These come after those.
 const (
-	idle = tasks + iota // to the farmer: a worker's first message
+	idle = 1<<30 + iota // to the farmer: a worker's first message
 	task                // to a worker
 	stop                // to a worker
 )
@@ -45,7 +48,7 @@ func work(c *rcce.Comm) error {
 }
 
 func farm(c *rcce.Comm) ([]int, error) {
-	results := make([][]int, tasks)
+	results := make([][]int, max(*tasks, 0))
 	for next, workers := 0, c.Size()-1; workers > 0; {
 		found, got, err := rcce.RecvNew[int](c, rcce.AnySource, rcce.AnyTag)
 		if err != nil {
@@ -54,7 +57,7 @@ func farm(c *rcce.Comm) ([]int, error) {
 		if got.Tag != idle {
 			results[got.Tag] = found
 		}
-		if next < tasks {
+		if next < *tasks {
 			err = rcce.SendTag(c, []int{next}, got.Source, task)
 			next++
 		} else {
@@ -69,6 +72,7 @@ func farm(c *rcce.Comm) ([]int, error) {
 }
 
 func main() {
+	flag.Parse()
 	rcce.Main(func(ue *rcce.UE) error {
 		switch {
 		case ue.Size() < 2:
@@ -80,10 +84,10 @@ func main() {
 		if err != nil {
 			return err
 		}
-		if !slices.Equal(found, primes(0, tasks*span)) {
+		if !slices.Equal(found, primes(0, *tasks*span)) {
 			return errors.New("the result differs from a serial search's")
 		}
-		fmt.Printf("%d primes below %d, by %d workers: verified\n", len(found), tasks*span, ue.Size()-1)
+		fmt.Printf("%d primes below %d, by %d workers: verified\n", len(found), *tasks*span, ue.Size()-1)
 		return nil
 	})
 }
