@@ -2,7 +2,6 @@ package comm
 
 import (
 	"github.com/gorcce/gorcce/chip"
-	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 )
@@ -55,7 +54,7 @@ func (e *Endpoint) laneRoom(lane int) room {
 // requestRoom returns a lane for a request, if one is free.
 func (e *Endpoint) requestRoom() (room, bool) {
 	for lane := range reservedLane {
-		if e.busy&(1<<lane) == 0 && !e.held && e.hasBuffer() {
+		if e.busy&(1<<lane) == 0 && !e.held {
 			return e.laneRoom(lane), true
 		}
 	}
@@ -71,21 +70,6 @@ func (e *Endpoint) collectiveRoom() room {
 }
 
 func wholeLines(size int) int { return size - size%chip.LineSize }
-
-func (e *Endpoint) hasBuffer() bool {
-	_, size := e.heap.Buffer()
-	return size > 0
-}
-
-// checkBuffer refuses a message while a gory program has the place of its flags.
-func (e *Endpoint) checkBuffer() error {
-	if e.hasBuffer() {
-		return nil
-	}
-	missing := e.layout.Heap - e.heap.Floor()
-	return e.core.Errorf(fault.Malloc, "the program's blocks leave no room in the MPB for the library's messages; free %d bytes, or use -mpb %d",
-		missing, e.core.Spec().MPBSize+missing)
-}
 
 // Quiesce waits until no message of this UE is in its transfer buffer, and then
 // calls change, which may allocate or free MPB space.

@@ -100,11 +100,6 @@ func (c *Comm) check(k *call) error {
 			return err
 		}
 	}
-	if k.kind != kindBarrier && k.kind != kindWorldSplit {
-		if err := c.e.checkBuffer(); err != nil {
-			return err
-		}
-	}
 	if k.element == nil {
 		return nil
 	}

@@ -93,5 +93,5 @@ func (e *Endpoint) RecvWith(data []byte, source int, o *Options) (from, length i
 // and the errors, are dealt with as requests.
 func (e *Endpoint) isPlain(data []byte, peer int, o *Options) bool {
 	return len(data) > 0 && uint(peer) < uint(e.size) && peer != e.rank &&
-		o.Link == nil && o.OnDone == nil && !o.AnySource && !o.AnyLength && e.hasBuffer() && e.guided == nil
+		o.Link == nil && o.OnDone == nil && !o.AnySource && !o.AnyLength && e.guided == nil
 }

@@ -111,7 +111,7 @@ func (e *Endpoint) prepare(r *Request, sends bool, data []byte, peer int, option
 		link = e.messages.to(peer)
 	}
 	r.reset(e, sends, data, link, options)
-	return e.checkBuffer()
+	return nil
 }
 
 func (e *Endpoint) openBlocking(r *Request) {

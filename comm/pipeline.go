@@ -108,7 +108,7 @@ func (e *Endpoint) relay(parent *Link, in, out *message, children []*Link) error
 // swap sends one message that has begun while it receives another, a piece of each
 // in turn. If every UE does so, all have staged before any waits, and none is stuck.
 func (e *Endpoint) swap(to *Link, out *message, from *Link, in *message) (err error) {
-	for err == nil && !(out.delivered() && in.over()) {
+	for err == nil && (!out.delivered() || !in.over()) {
 		for out.canStage() {
 			e.stage(out, to)
 		}

@@ -88,7 +88,8 @@ func (e *Endpoint) sweep() {
 	kept, links := 0, len(e.active)
 	for i := range links {
 		l := e.active[i]
-		for !l.incoming.empty() && l != e.expecting && e.stepReceive(l.incoming.first()) {
+		for over := true; over && !l.incoming.empty() && l != e.expecting; {
+			over = e.stepReceive(l.incoming.first())
 		}
 		switch sent := !l.outgoing.empty() && e.stepSend(l.outgoing.first()); {
 		case l.outgoing.empty() && l.incoming.empty():

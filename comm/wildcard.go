@@ -81,9 +81,6 @@ func (e *Endpoint) Probe(source int, options Options, block bool) (from int, fou
 		}
 		wait.Peer = source
 	}
-	if err := e.checkBuffer(); err != nil {
-		return NoRank, false, err
-	}
 	if e.guided != nil {
 		return e.probeGuided(&wait, block)
 	}

@@ -5,8 +5,7 @@ import "github.com/gorcce/gorcce/chip"
 // The transfer buffer is the part of a UE's MPB that its messages leave through:
 // all that lies between the library's flags and the program's lowest block.
 
-// Buffer returns where the transfer buffer is now. Its size is 0 if a gory program
-// has taken its place.
+// Buffer returns where the transfer buffer is now.
 func (h *Heap) Buffer() (offset, size int) { return h.buffer.Offset, h.buffer.Size }
 
 // Stage puts a piece of a message in this UE's own MPB.
@@ -23,10 +22,7 @@ func (h *Heap) Fetch(piece []byte, sender, offset int, use chip.Use) {
 
 // fitBuffer follows each change of the heap.
 func (h *Heap) fitBuffer() {
-	h.buffer.Offset, h.buffer.Size = h.layout.Buffer, h.Floor()-h.layout.Buffer
-	if h.Floor() < h.layout.Heap {
-		h.buffer.Size = 0
-	}
+	h.buffer.Offset, h.buffer.Size = h.layout.Buffer, max(h.Floor(), h.layout.Heap)-h.layout.Buffer
 	if h.apart {
 		h.buffer.Offset += h.core.Spec().MPBSize
 	}

@@ -49,10 +49,10 @@ func NewHeap(core *chip.Core) *Heap {
 
 // Widen prepares an empty heap for a C program that uses the MPB itself.
 //
-// Such a program may take all that Intel's gory library leaves it, and then has
-// barriers but no messages. It also allocates without waiting for the others, so
-// it may write to space that its neighbour still sends through. Pieces are
-// therefore kept apart from the program's bytes: see chip.Address.
+// Such a program may take all that Intel's gory library leaves it, even the place of the
+// smallest transfer buffer. It also allocates without waiting for the others, so it may
+// write to space that its neighbour still sends through. Pieces are therefore kept apart
+// from the program's bytes: see chip.Address.
 func (h *Heap) Widen() {
 	h.arena.Whole = alloc.Span{Offset: h.layout.Barriers, Size: h.core.Spec().MPBSize - h.layout.Barriers}
 	h.apart = true

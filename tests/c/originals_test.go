@@ -22,8 +22,7 @@ func requests(t testing.TB) string { return testkit.CompileC(t, "testdata/reques
 func TestGoryProgramsGetIntelsSpace(t *testing.T) {
 	playOnly(t, space(t), 48, "all released", []string{"-mode=goroutine"})
 	playOnly(t, space(t), 3, "all released", native, checked)
-	testkit.Run(t, "-nue", "48", "-sim", "-mode=goroutine", space(t), "all").Expect(t, 0,
-		"use -mpb 8416 ("+siteIn(t, "space.c", "no messages"), "raise -mpb ("+siteIn(t, "space.c", "no room"))
+	testkit.Run(t, "-nue", "48", "-sim", "-mode=goroutine", space(t), "all").Expect(t, 0, "raise -mpb ("+siteIn(t, "space.c", "no room"))
 }
 
 func TestAHandWrittenHalfTalksToOurs(t *testing.T) {

@@ -5,7 +5,7 @@
 enum { INTELS = 8128, RELEASED = 7680 };
 
 static int count_ues(void) {
-    int one = 1, sum = 0, error = RCCE_allreduce((char *)&one, (char *)&sum, 1, RCCE_INT, RCCE_SUM, RCCE_COMM_WORLD); /* line: no messages */
+    int one = 1, sum = 0, error = RCCE_allreduce((char *)&one, (char *)&sum, 1, RCCE_INT, RCCE_SUM, RCCE_COMM_WORLD);
     return error ? error : sum;
 }
 
@@ -20,8 +20,8 @@ static void all(void) {
     CHECK(block && RCCE_BUFF_SIZE == INTELS + 32 && block == RCCE_comm_buffer[me]);
     OK(RCCE_put(block, (t_vcharp)fill(out, INTELS, me), INTELS, right));
     OK(RCCE_barrier(&RCCE_COMM_WORLD));
+    CHECK(count_ues() == np); /* as for a program of the first release that took all it could */
     if (me == 0) {
-        CHECK(count_ues() == RCCE_ERROR_MALLOC);
         CHECK(!RCCE_malloc(32)); /* line: no room */
         for (double until = RCCE_wtime() + 0.001; RCCE_wtime() < until;)
             RC_cache_invalidate();
