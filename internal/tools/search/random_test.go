@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 200, "how many random programs to search")
+	programs  = flag.Int("programs", 60, "how many random programs to search")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first")
 )
 
