@@ -12,7 +12,7 @@ import (
 	"github.com/gorcce/gorcce/internal/tools/instrument/meter"
 )
 
-// The types that rewritten code names.
+// Site and the rest are the types that rewritten code names.
 type (
 	Site   = meter.Site
 	Mix    = cpu.Mix

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/gorcce/gorcce/internal/hw/cpu"
@@ -155,7 +156,7 @@ func (r *rewriter) priceCall(call *ast.CallExpr, path, name string) {
 
 // mathematicsLike returns a function that costs about as much as one that C's libm lacks.
 func mathematicsLike(name string) string {
-	if strings.Contains(name, "bits") || strings.Contains("Inf NaN Conj Nextafter32 Logb Ilogb", name) {
+	if strings.Contains(name, "bits") || slices.Contains([]string{"Inf", "NaN", "Conj", "Nextafter", "Nextafter32", "Logb", "Ilogb"}, name) {
 		return "abs"
 	}
 	return "pow"
