@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -78,12 +79,14 @@ func (c *Course) judge(ctx context.Context, e *Exercise, answer sources, terms m
 	err = p.Find(limited)
 	if compile, ok := errors.AsType[*program.CompileError](err); ok {
 		o, err = failure(mark.NoCompile, "%s", e.explainBuild(compile.Complaint)), nil
+	} else if err != nil && limited.Err() != nil {
+		o, err = failure(mark.NoCompile, "the compiler has not ended after %v", buildLimit), nil
 	} else if err == nil {
 		o, err = run(ctx, p.Output, terms)
 	}
 	inScratch := regexp.MustCompile(`\S*` + regexp.QuoteMeta(filepath.Base(dir)) + `[/\\](` + starterFolder + `[/\\])?`)
 	o.Reason = inScratch.ReplaceAllString(graderFrames.ReplaceAllString(o.Reason, ""), "")
-	return o, errors.Join(err, context.Cause(ctx))
+	return o, cmp.Or(context.Cause(ctx), err)
 }
 
 // stage writes a module whose main hands the answer to the check.
