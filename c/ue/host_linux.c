@@ -95,7 +95,7 @@ void gorcce_host(int argc, char **argv) {
         return;
     make_room();
     gorcce_open_to_host();
-    gorcceHost(argc, argv, environ);
+    gorcceHost(argv, environ);
     await_end();
 }
 

@@ -31,7 +31,7 @@ type host struct {
 // gorcceHost starts the tenants. The process ends with the last of them.
 //
 //export gorcceHost
-func gorcceHost(argc C.int, argv, environment **C.char) {
+func gorcceHost(argv, environment **C.char) {
 	guest := joinLauncher()
 	h := &host{chip: guest.Chip, args: stringsAt(argv), environment: stringsAt(environment), preloaded: os.Getenv("LD_PRELOAD")}
 	guest.Host()

@@ -28,6 +28,8 @@ type program struct {
 	relative    int // how many at its start need no symbol
 }
 
+const relocationsTag = elf.DT_RELA //nolint:misspell // ELF's name
+
 // span is a range of addresses.
 type span struct{ start, end uintptr }
 
@@ -92,7 +94,7 @@ func (p *program) tag(shift uintptr, tag elf.DynTag) *elf.Dyn64 {
 
 func (p *program) pickRelocations(unused []span) error {
 	// The host's loader has adjusted this entry, so take it from the file.
-	table, err := p.DynValue(elf.DT_RELA)
+	table, err := p.DynValue(relocationsTag)
 	if err != nil || len(table) == 0 {
 		return errors.Join(errors.New("it has no table of relocations"), err)
 	}
@@ -113,7 +115,7 @@ func (p *program) copy() (shift, loaderShift uintptr, err error) {
 	if shift, err = p.load(); err != nil {
 		return 0, 0, err
 	}
-	p.tag(shift, elf.DT_RELA).Val = uint64(addressOf(&p.relocations[0]) - shift)
+	p.tag(shift, relocationsTag).Val = uint64(addressOf(&p.relocations[0]) - shift)
 	p.tag(shift, elf.DT_RELASZ).Val = uint64(len(p.relocations) * binary.Size(elf.Rela64{}))
 	p.tag(shift, elf.DT_RELACOUNT).Val = uint64(p.relative)
 	loaderShift, err = p.loader.load()

@@ -28,7 +28,8 @@ func TestConstructorsAndPlugins(t *testing.T) {
 func TestCXXAsGoroutines(t *testing.T) {
 	program := testkit.CompileC(t, "-O1", "testdata/vector.cpp")
 	want := testkit.Run(t, "-sim", "-nue", "2", program, "churn").Expect(t, 0, "sum 1", "virtual time elapsed")
-	testkit.Run(t, goroutines, "-sim", "-nue", "2", program, "churn").Expect(t, 0, want.Stderr[strings.Index(want.Stderr, "virtual time elapsed"):])
+	_, elapsed, _ := strings.Cut(want.Stderr, "virtual time elapsed")
+	testkit.Run(t, goroutines, "-sim", "-nue", "2", program, "churn").Expect(t, 0, elapsed)
 	testkit.Run(t, goroutines, "-nue", "1", program, "and", "throw").Expect(t, 134, "out_of_range", siteIn(t, "vector.cpp", "range"))
 }
 
