@@ -12,8 +12,8 @@ import (
 )
 
 // instrumented builds a program of testdata with gcc.
-func instrumented(t testing.TB, source string, options ...string) string {
-	return testkit.CompileC(t, append(options, "-instrument", "-O2", "-DRC_POWER_MANAGEMENT", "testdata/"+source)...)
+func instrumented(t testing.TB, source string) string {
+	return testkit.CompileC(t, "-instrument", "-O2", "-DRC_POWER_MANAGEMENT", "testdata/"+source)
 }
 
 // byEach builds a program with each compiler.

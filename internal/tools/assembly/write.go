@@ -145,7 +145,9 @@ func bit(b bool) byte {
 	return 0
 }
 
-func numbers(b []byte) string { return strings.ReplaceAll(strings.Trim(fmt.Sprint(b), "[]"), " ", ",") }
+func numbers(b []byte) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", b), "[]"), " ", ",")
+}
 
 func (w *writer) finish() string {
 	var out strings.Builder
