@@ -31,7 +31,7 @@ func (e *Endpoint) guide() {
 func (r *Request) address() choice.Envelope {
 	switch {
 	case r.parcel != nil:
-		return r.parcel.pattern.address()
+		return r.parcel.address()
 	case r.link == nil:
 		return choice.Envelope{Peer: choice.Any}
 	case r.options.Link == nil:

@@ -54,6 +54,12 @@ func testCounts(t *testing.T, counts []count) {
 	}
 }
 
+func until(found func() bool) {
+	for done := false; !done; {
+		done = found()
+	}
+}
+
 func neighbours(ue *rcce.UE) (left, right int) {
 	return (ue.Rank() + ue.Size() - 1) % ue.Size(), (ue.Rank() + 1) % ue.Size()
 }
@@ -106,16 +112,14 @@ func TestCounts(t *testing.T) {
 		{"a ring that polls its requests", 16, 1, func(ue *rcce.UE) {
 			left, right := neighbours(ue)
 			send, receive := got(rcce.Isend(ue, []int{0}, right)), got(rcce.Irecv(ue, []int{0}, left))
-			for !got(receive.Test()) {
-			}
+			until(func() bool { return got(receive.Test()) })
 			must(send.Wait())
 		}},
 		{"a ring that polls flags", 16, 1, func(ue *rcce.UE) {
 			_, right := neighbours(ue)
 			flag := got(ue.AllocFlag())
 			must(ue.WriteFlag(flag, true, right))
-			for !got(ue.ReadFlag(flag, ue.Rank())) {
-			}
+			until(func() bool { return got(ue.ReadFlag(flag, ue.Rank())) })
 		}},
 		{"one look at a flag", 2, 2, func(ue *rcce.UE) {
 			if flag := got(ue.AllocFlag()); ue.Rank() == 0 {
@@ -205,7 +209,8 @@ func TestALookInVainThatMattersCounts(t *testing.T) {
 func TestALoopThatGivesUpIsNoProof(t *testing.T) {
 	for looks, unseen := range map[int]bool{10: false, 1000: true} {
 		result, err := exhaust(t, rcce.Config{UEs: 2}, func(ue *rcce.UE) {
-			for i := 0; i < looks && !got(ue.Probe(1-ue.Rank())); i++ {
+			for range looks {
+				got(ue.Probe(1 - ue.Rank()))
 			}
 		})
 		if err != nil || result.Unseen != unseen {

@@ -80,8 +80,7 @@ func puts(ordered bool) func(*rcce.UE) {
 		must(errors.Join(err, unit.SetBase(0, region, 8), unit.Barrier(), counter.Reset(8*ue.Size())))
 		if ordered {
 			must(unit.EnterBarrier())
-			for !got(unit.PollBarrier(0)) {
-			}
+			until(func() bool { return got(unit.PollBarrier(0)) })
 		}
 		got(fifo.Inject(directput.Descriptor{Payload: region, Length: 8, RecvOffset: 8 * ue.Rank(), Counter: 1}))
 		if ue.Rank() == 0 {
@@ -99,8 +98,7 @@ func TestTorus(t *testing.T) {
 			must(unit.Start(
 				scu.Transfer[int]{Buf: make([]int, 4), Dir: torus.TP, Mode: scu.Send, BlockLen: 1, Blocks: 2, Stride: 2},
 				scu.Transfer[int]{Buf: make([]int, 2), Dir: torus.TM, Mode: scu.Recv, BlockLen: 2}))
-			for got(unit.Poll(torus.TM)) != scu.Idle {
-			}
+			until(func() bool { return got(unit.Poll(torus.TM)) == scu.Idle })
 			must(errors.Join(unit.CompleteAll(), unit.Free()))
 		}},
 	})

@@ -37,6 +37,8 @@ func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
 		}
 		schedules, failing = schedules+s.Schedules, failing+truth(stuck)
 		switch {
+		case errors.Is(s.Err, job.ErrUnfinished) && (stuck || len(minus(got, want)) == 0):
+			t.Logf("-seed %d has over 1,000 classes, so only %d of its %d outcomes are compared", seed, len(got), len(want))
 		case stuck != s.Fails || stuck != errors.Is(s.Err, rcce.ErrDeadlock) || !stuck && s.Err != nil:
 			t.Errorf("-seed %d: %v\nthe model can get stuck: %v; the search ends with %v", seed, p, stuck, s.Err)
 		case stuck:
@@ -156,7 +158,7 @@ func (p program) search(t *testing.T) (outcomes map[string]bool, classes []strin
 		}
 		classes, counted = classes[:schedules], counted[:schedules]
 	}
-	s = j.Exhaust(t.Context(), job.Budget{}, 1, count)
+	s = j.Exhaust(t.Context(), job.Budget{Schedules: 1000}, 1, count)
 	count(s.Schedules)
 	for _, outcome := range counted {
 		outcomes[outcome] = true

@@ -68,7 +68,10 @@ func (s *Search) Planned(yield func(*choice.Schedule) bool) {
 			return !descend(from, append(moves, &b.move), b.branches)
 		})
 	}
-	for i := len(s.path) - 1; i >= 0 && descend(i, nil, s.path[i].branches); i-- {
+	for i := len(s.path) - 1; i >= 0; i-- {
+		if !descend(i, nil, s.path[i].branches) {
+			return
+		}
 	}
 }
 
