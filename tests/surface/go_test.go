@@ -15,8 +15,8 @@ import (
 // compiledPackages returns an importer of the library, and the packages that programs may import.
 func compiledPackages(t *testing.T, files *token.FileSet) (imports types.Importer, public []string) {
 	compiled := map[string]string{}
-	importable := regexp.MustCompile("^" + module + "(chip|mpb|flags|comm|rcce|gaspi|torus)(/|$)")
-	for _, line := range lines(output(t, "go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./rcce", "./gaspi/...", "./torus/...")) {
+	importable := regexp.MustCompile("^" + module + "(chip|mpb|flags|comm|rcce|gaspi|torus|grader)(/|$)")
+	for _, line := range lines(output(t, "go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./rcce", "./gaspi/...", "./torus/...", "./grader")) {
 		path, file, _ := strings.Cut(line, " ")
 		if compiled[path] = file; importable.MatchString(path) {
 			public = append(public, path)
