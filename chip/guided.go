@@ -52,7 +52,7 @@ func (c *Core) Guided() bool { return c.guided != nil }
 // waiting. can says whether the step is possible, and fills in what it would do. If
 // it may be impossible, w describes the wait. A note is recorded at once, and a Match
 // never waits either: it fails unless it has been chosen.
-func (c *Core) Step(s *choice.Step, w *Wait, can func(*choice.Step) bool) error {
+func (c searchDoor) Step(s *choice.Step, w *Wait, can func(*choice.Step) bool) error {
 	g := c.guided
 	switch s.Actor, s.Site = choice.Program(c.rank), c.site; {
 	case c.unit.Stopped():

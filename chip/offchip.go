@@ -208,7 +208,7 @@ func (c *Core) PeekWord(w *Window, offset int64) uint64 { return w.word(offset).
 func (c *Core) PollWord(w *Window, offset int64) uint64 {
 	c.Yield()
 	c.Poll()
-	c.StepLook(w, offset, 8)
+	c.Search().StepLook(w, offset, 8)
 	return c.PeekWord(w, offset)
 }
 

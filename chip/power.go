@@ -62,7 +62,7 @@ func (c *Core) StartPower(divider int) (timing.Power, error) {
 	if to.Volts == 0 {
 		return to, c.Errorf(fault.Divider, "no voltage level can drive %.0f MHz; use a larger divider than %d", to.MHz, to.Divider)
 	}
-	c.StepPower(true)
+	c.Search().StepPower(true)
 	c.Sync()
 	if to.MHz <= c.Power().MHz {
 		c.setDivider(to.Divider)
@@ -94,7 +94,7 @@ func (c *Core) FinishPower(stale bool) error {
 		return c.Errorf(fault.StaleRPCRequest, "pass the request of the change that is open")
 	}
 	change.open = false
-	c.StepPower(true)
+	c.Search().StepPower(true)
 	if c.sim {
 		c.awaitController(change.settles)
 	}
@@ -116,7 +116,7 @@ func (c *Core) SetDivider(divider int) (int, error) {
 		return to.Divider, c.Errorf(fault.Divider, "divider %d gives %.0f MHz, too fast for %g V; set the power instead, which raises the voltage",
 			to.Divider, to.MHz, now.Volts)
 	}
-	c.StepPower(true)
+	c.Search().StepPower(true)
 	c.Sync()
 	c.setDivider(to.Divider)
 	return to.Divider, nil

@@ -90,7 +90,7 @@ func (c *Core) wakeSpinners() {
 // Spin is for a loop whose turns change nothing. Called between two of them, it
 // returns when something has changed that the program has loaded since the last
 // Spin. It may return sooner, and fails once the run has ended.
-func (c *Core) Spin() error {
+func (c workDoor) Spin() error {
 	w := c.work
 	looks := w.looks
 	w.looks = w.looks[:0]
@@ -146,7 +146,7 @@ func (c *Core) Spin() error {
 
 // Hang is for a loop that changes nothing and reads no shared memory. It fails when
 // the run has ended.
-func (c *Core) Hang(at *cpu.Line) error {
+func (c workDoor) Hang(at *cpu.Line) error {
 	c.endStretch()
 	c.site, c.wait = c.siteOf(at), spinWait(at)
 	c.wait.What = "in vain: its loop at " + filepath.Base(at.Name) + " reads no shared memory, so a flag there must be shared and volatile"

@@ -15,7 +15,7 @@ import (
 
 // step takes a step that is always possible. If the run has ended, the access does no harm.
 func (c *Core) step(kind choice.Kind, at choice.Span, fill func(*choice.Step)) {
-	_ = c.Step(&choice.Step{Kind: kind, Span: at}, nil, func(s *choice.Step) bool {
+	_ = c.Search().Step(&choice.Step{Kind: kind, Span: at}, nil, func(s *choice.Step) bool {
 		if s.Changes = kind.Writes(); fill != nil {
 			fill(s)
 		}
@@ -61,17 +61,17 @@ func (c *Core) noteSignal(kind choice.Kind, f FlagByte, mask byte) {
 
 // StepFlag is the step of a wait for one of the program's flags, which w describes.
 // After it the wait is over at once.
-func (c *Core) StepFlag(w *Wait, f FlagByte, mask byte) error {
+func (c searchDoor) StepFlag(w *Wait, f FlagByte, mask byte) error {
 	step := choice.Step{Kind: choice.Await, Span: f.span(mask), Valued: true}
 	if w.For.Value != 0 {
 		step.Want = choice.NonZero
 	}
-	return c.Step(&step, w, func(s *choice.Step) bool { s.Old = int64(f.Peek() & mask); return s.Want.Met(s.Old) })
+	return c.Search().Step(&step, w, func(s *choice.Step) bool { s.Old = int64(f.Peek() & mask); return s.Want.Met(s.Old) })
 }
 
 func (c *Core) stepLock(w *Wait) error {
 	step := choice.Step{Kind: choice.Lock, Span: choice.Register(w.Owner), Valued: true}
-	return c.Step(&step, w, func(s *choice.Step) bool {
+	return c.Search().Step(&step, w, func(s *choice.Step) bool {
 		holder := int(c.chip.registers[w.Owner].holder.Load())
 		if holder != 0 && !s.Again {
 			c.Awaiting(holder-1, w.For)
@@ -89,7 +89,7 @@ func (c *Core) stepUnlock(owner int) {
 }
 
 // StepPower comes before the program reads or changes its domain's operating point.
-func (c *Core) StepPower(changes bool) {
+func (c searchDoor) StepPower(changes bool) {
 	if c.guided != nil {
 		c.step(accessKind(changes), choice.Domain(c.Domain()), nil)
 	}

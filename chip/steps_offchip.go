@@ -33,26 +33,26 @@ func (c *Core) noteWord(kind choice.Kind, w *Window, offset int64, value uint64)
 }
 
 // Follow says that the library has waited until one of its words had reached a value.
-func (c *Core) Follow(w *Window, offset int64, value uint64) {
+func (c searchDoor) Follow(w *Window, offset int64, value uint64) {
 	c.noteWord(choice.Take, w, offset, value)
 }
 
 // StepLook comes before a look at some bytes whose outcome the program is told.
-func (c *Core) StepLook(w *Window, offset, size int64) {
+func (c searchDoor) StepLook(w *Window, offset, size int64) {
 	if c.guided != nil {
 		c.step(choice.Read, w.span(offset, size), nil)
 	}
 }
 
 // StepPool comes before a cache writes back some bytes of the pool of shared memory, or fetches them.
-func (c *Core) StepPool(writes bool, offset, size int) {
+func (c searchDoor) StepPool(writes bool, offset, size int) {
 	if c.guided != nil {
 		c.step(accessKind(writes), choice.OffChip(c.chip.shared.Offset+int64(offset), int64(size)), nil)
 	}
 }
 
 // StepFirstSet comes before FirstSetWord. Given a wait, it returns only when that will find a word.
-func (c *Core) StepFirstSet(wait *Wait, w *Window, offset int64, count int) error {
+func (c searchDoor) StepFirstSet(wait *Wait, w *Window, offset int64, count int) error {
 	if c.guided == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (c *Core) StepFirstSet(wait *Wait, w *Window, offset int64, count int) erro
 	if wait != nil {
 		step.Want = choice.NonZero
 	}
-	return c.Step(&step, wait, func(s *choice.Step) bool {
+	return c.Search().Step(&step, wait, func(s *choice.Step) bool {
 		index, value := c.FirstSetWord(w, offset, count)
 		if s.Size = s.Range; value != 0 {
 			s.Size = 8 * int64(index+1)
@@ -70,10 +70,10 @@ func (c *Core) StepFirstSet(wait *Wait, w *Window, offset int64, count int) erro
 }
 
 // StepCountdown comes before a wait for a word to fall to 0, which is then over at once.
-func (c *Core) StepCountdown(wait *Wait, w *Window, offset int64) error {
+func (c searchDoor) StepCountdown(wait *Wait, w *Window, offset int64) error {
 	if c.guided == nil {
 		return nil
 	}
 	step := choice.Step{Kind: choice.Await, Span: w.span(offset, 8), Valued: true, Want: choice.NonPositive}
-	return c.Step(&step, wait, func(s *choice.Step) bool { s.Old = int64(c.PeekWord(w, offset)); return s.Want.Met(s.Old) })
+	return c.Search().Step(&step, wait, func(s *choice.Step) bool { s.Old = int64(c.PeekWord(w, offset)); return s.Want.Met(s.Old) })
 }

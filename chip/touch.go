@@ -37,7 +37,7 @@ func (c *Core) lendMPBs() {
 }
 
 // LendPool says where the program sees the pool of shared memory.
-func (c *Core) LendPool(pool []byte) {
+func (c workDoor) LendPool(pool []byte) {
 	c.lend(loan{bytes: pool, space: event.InShared, base: c.chip.Shared().Offset})
 }
 
@@ -77,12 +77,12 @@ func (t *touches) find(host uintptr) int {
 
 // SharedSpans returns the addresses that an instrumented program must Touch. They
 // change only during library calls.
-func (c *Core) SharedSpans() []cpu.Span { return c.work.spans }
+func (c workDoor) SharedSpans() []cpu.Span { return c.work.spans }
 
 // Touch prices and reports a load or store that the program is about to make in
 // one of the SharedSpans. It returns at the moment of that access, so make it at
 // once. It fails once the run has ended.
-func (c *Core) Touch(at *cpu.Line, host uintptr, size int, how cpu.Access) error {
+func (c workDoor) Touch(at *cpu.Line, host uintptr, size int, how cpu.Access) error {
 	w := c.work
 	i := w.find(host)
 	if i < 0 || size <= 0 || c.closed {

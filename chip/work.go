@@ -35,7 +35,7 @@ func (c *Core) startWork() {
 
 // CPU returns the processor that instrumented code drives, or nil if the run is
 // not instrumented or the UE has not begun.
-func (c *Core) CPU() *cpu.Core {
+func (c workDoor) CPU() *cpu.Core {
 	if c.work == nil {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (c *Core) CPU() *cpu.Core {
 // Settle puts the processor's work so far on the clock, after the UEs that are
 // earlier have run. Call it whenever the processor is Due; library calls do so
 // themselves. It fails once the run has ended.
-func (c *Core) Settle() error {
+func (c workDoor) Settle() error {
 	if !c.closed {
 		c.settle()
 		c.startStopwatch()

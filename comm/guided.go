@@ -46,7 +46,7 @@ func (p pattern) address() choice.Envelope {
 
 // step takes a step that is always possible. If the run has ended, the next wait says so.
 func (e *Endpoint) step(s choice.Step, changes func() bool) {
-	_ = e.core.Step(&s, nil, func(s *choice.Step) bool { s.Changes = changes != nil && changes(); return true })
+	_ = e.core.Search().Step(&s, nil, func(s *choice.Step) bool { s.Changes = changes != nil && changes(); return true })
 }
 
 // stepOpen comes before a request can move.

@@ -43,7 +43,7 @@ func (e *Endpoint) match() bool {
 		}
 	}
 	step := choice.Step{Kind: choice.Match, Changes: true}
-	err := e.core.Step(&step, nil, func(s *choice.Step) bool {
+	err := e.core.Search().Step(&step, nil, func(s *choice.Step) bool {
 		if !s.Choose(len(open)*e.size, func(i int) bool { return e.canTake(open[i/e.size], i%e.size) }) {
 			return false
 		}
@@ -87,7 +87,7 @@ func (e *Endpoint) give(r *Request, from int) {
 // stepProbe waits for a sender that has a message which no open receive could take.
 func (e *Endpoint) stepProbe(wanted choice.Envelope, wait *chip.Wait, has func(from int) bool) (from int, err error) {
 	step := choice.Step{Kind: choice.Probe, Span: choice.Receives(e.rank, choice.Any), Envelope: wanted, Changes: true}
-	err = e.core.Step(&step, wait, func(s *choice.Step) bool {
+	err = e.core.Search().Step(&step, wait, func(s *choice.Step) bool {
 		return s.Choose(e.size, func(from int) bool { return (wanted.Peer == choice.Any || int(wanted.Peer) == from) && has(from) })
 	})
 	return int(step.Pick), err
@@ -133,7 +133,7 @@ func (e *Endpoint) waitAnyGuided(requests []*Request) (int, error) {
 		}
 	}
 	step := choice.Step{Kind: choice.WaitAny, Changes: true}
-	if err := e.core.Step(&step, &chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToComplete}}, func(s *choice.Step) bool {
+	if err := e.core.Search().Step(&step, &chip.Wait{Peer: chip.Anyone, For: event.Goal{Kind: event.ToComplete}}, func(s *choice.Step) bool {
 		return s.Choose(len(requests), func(i int) bool { return open(i) && (requests[i].done || requests[i].hopeless()) })
 	}); err != nil {
 		return -1, err

@@ -108,7 +108,7 @@ func (s *Signal) sleep(set bool) error {
 	}
 	wait.Peer, wait.Owner = int(s.peer), s.in.UE()
 	if s.isPrograms() && s.core.Guided() {
-		if err := s.core.StepFlag(&wait, s.in, s.inMask); err != nil {
+		if err := s.core.Search().StepFlag(&wait, s.in, s.inMask); err != nil {
 			return err
 		}
 	}

@@ -51,7 +51,7 @@ func (ue *UE) Power() (Power, error) {
 	var p Power
 	err := ue.do("Power", func() error {
 		ue.core().Yield() // the program may be polling
-		ue.core().StepPower(false)
+		ue.core().Search().StepPower(false)
 		p = Power(ue.core().Power())
 		return nil
 	})

@@ -42,10 +42,10 @@ func gorcceStartNoting(at C.gorcce_site, log *C.gorcce_log, stackLimit C.uintptr
 	p := programs.At(int(at.ue))
 	p.Instrumented = true
 	p.Join()
-	if p.log != nil || p.Core().CPU() == nil { // the first is a plugin with a log of its own
+	if p.log != nil || p.Core().Work().CPU() == nil { // the first is a plugin with a log of its own
 		return false
 	}
-	p.core, p.cpu, p.log = p.Core(), p.Core().CPU(), log
+	p.core, p.cpu, p.log = p.Core(), p.Core().Work().CPU(), log
 	p.memory.stackSize = min(uintptr(stackLimit), maxStack)
 	p.quick, p.l1 = p.cpu.Quick(), p.core.Spec().Timing.CPU().L1
 	p.steps, p.line = make([]*known, step.Kinds), p.cpu.Line(unknownLine)
@@ -86,7 +86,7 @@ func (p *program) resume() {
 	if pool := p.Shared().Copy(); pool != nil {
 		p.memory.addModule(region.Address(pool), region.Address(pool)+uintptr(len(pool)))
 	}
-	spans := p.core.SharedSpans()
+	spans := p.core.Work().SharedSpans()
 	if spans = spans[:min(len(spans), C.SPANS)]; slices.Equal(spans, p.spans) {
 		return
 	}
@@ -156,7 +156,7 @@ func (p *program) attend(note *C.gorcce_urgent) (endless bool) {
 func gorcceLoopForEver(at C.gorcce_site) {
 	p := programs.At(int(at.ue))
 	p.Lock(0)
-	err := p.core.Hang(p.line)
+	err := p.core.Work().Hang(p.line)
 	p.Unlock()
 	p.QuitIfStopped(err)
 }

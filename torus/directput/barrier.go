@@ -81,14 +81,14 @@ func (u *Unit) leaveBarrier(deadline timing.Time, looks bool) error {
 	over := func() bool { return u.core.PeekWord(&released, 0) == u.barriers }
 	wait := chip.Wait{For: event.Goal{Kind: event.ToEnterBarrier, Place: int32(u.barriers)}, Deadline: deadline}
 	if u.beforeWait(&wait); looks && u.core.Guided() {
-		if u.core.StepLook(&arrivals, 0, 8); !over() {
+		if u.core.Search().StepLook(&arrivals, 0, 8); !over() {
 			return fault.Timeout
 		}
 	}
 	if err := u.core.Await(&wait, over); err != nil {
 		return err
 	}
-	u.core.Follow(&arrivals, 0, u.barriers*uint64(u.grid.Size()))
+	u.core.Search().Follow(&arrivals, 0, u.barriers*uint64(u.grid.Size()))
 	u.core.SawWord(&released, 0, u.barriers)
 	u.inBarrier = false
 	return nil

@@ -77,7 +77,7 @@ func (c *Counter) Wait() error {
 	defer core.Leave()
 	wait := chip.Wait{For: event.Goal{Kind: event.ToCount, Place: int32(c.slot)}}
 	c.unit.beforeWait(&wait)
-	if err := core.StepCountdown(&wait, &c.at, 0); err != nil {
+	if err := core.Search().StepCountdown(&wait, &c.at, 0); err != nil {
 		return err
 	}
 	if err := core.Await(&wait, func() bool { return c.peek() <= 0 }); err != nil {

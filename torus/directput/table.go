@@ -120,7 +120,7 @@ func (u *Unit) lookUp(node int, slot Slot, want int64, q chip.Queue) (extent reg
 		return extent, 0, err
 	}
 	p := u.entryPlace(node, slot)
-	u.core.StepLook(&p, 0, field)
+	u.core.Search().StepLook(&p, 0, field)
 	e := &region.View[entry](p.Bytes)[0]
 	version := e.version.Load()
 	holds := e.holds.Load()

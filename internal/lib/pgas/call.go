@@ -142,7 +142,7 @@ func (c *Call) await(w *chip.Wait, done func() bool) error {
 // awaitWords is await for the library's own signals, which lie in count words.
 func (c *Call) awaitWords(w *chip.Wait, in *chip.Window, at int64, count int, done func() bool) error {
 	if c.timeout <= 0 {
-		c.core.StepLook(in, at, int64(count)*wordSize)
+		c.core.Search().StepLook(in, at, int64(count)*wordSize)
 	}
 	return c.await(w, done)
 }
@@ -150,9 +150,9 @@ func (c *Call) awaitWords(w *chip.Wait, in *chip.Window, at int64, count int, do
 // awaitSet is await for one of count words not to be 0.
 func (c *Call) awaitSet(w *chip.Wait, in *chip.Window, at int64, count int, done func() bool) (err error) {
 	if c.timeout <= 0 {
-		err = c.core.StepFirstSet(nil, in, at, count)
+		err = c.core.Search().StepFirstSet(nil, in, at, count)
 	} else if c.core.Guided() {
-		err = c.inTime(w, func() error { return c.core.StepFirstSet(w, in, at, count) })
+		err = c.inTime(w, func() error { return c.core.Search().StepFirstSet(w, in, at, count) })
 	}
 	if err != nil {
 		return err

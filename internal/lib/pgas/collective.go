@@ -77,7 +77,7 @@ func (c *Call) hear(g *group, member int, kind event.WaitKind) error {
 		err := c.awaitWords(&wait, &desk, at, 1, func() bool { return c.core.PeekWord(&desk, at) > g.heard[member] })
 		if err == nil {
 			g.heard[member]++
-			c.core.Follow(&desk, at, g.heard[member])
+			c.core.Search().Follow(&desk, at, g.heard[member])
 			c.core.SawWord(&desk, at, g.heard[member])
 			return nil
 		}

@@ -158,7 +158,7 @@ func (c *Call) follow(g *group) error {
 				g.address.Store(0)
 				return noWindow{err}
 			}
-			c.core.Follow(&home, g.offer, uint64(hall.Extent.Offset))
+			c.core.Search().Follow(&home, g.offer, uint64(hall.Extent.Offset))
 			c.core.SawWord(&home, g.offer, uint64(hall.Extent.Offset))
 			c.moveIn(g, hall)
 			c.signal(g, 0)
@@ -167,7 +167,7 @@ func (c *Call) follow(g *group) error {
 			return err
 		}
 		if lead := g.desk(0); verdict(c.core.PeekWord(&lead, verdictAt)) == agreed {
-			c.core.Follow(&lead, verdictAt, uint64(agreed))
+			c.core.Search().Follow(&lead, verdictAt, uint64(agreed))
 			c.core.SawWord(&lead, verdictAt, uint64(agreed))
 			return nil
 		}

@@ -103,7 +103,7 @@ func (c *Call) awaitTaken(r *route, wait *chip.Wait) error {
 	if err := c.awaitWords(wait, &home, at, 1, func() bool { return c.core.PeekWord(&home, at) == r.sent }); err != nil {
 		return err
 	}
-	c.core.Follow(&home, at, r.sent)
+	c.core.Search().Follow(&home, at, r.sent)
 	c.core.SawWord(&home, at, r.sent)
 	r.open = parcel{}
 	return nil

@@ -87,7 +87,7 @@ func (c *Call) hasMade(rank int, key uint64) bool {
 	there := c.home(rank)
 	for at := int64(declaredAt); at < bellAt && !c.dead(rank); at += wordSize {
 		if c.core.PeekWord(&there, at) == key {
-			c.core.Follow(&there, at, key)
+			c.core.Search().Follow(&there, at, key)
 			c.core.SawWord(&there, at, key)
 			return true
 		}
@@ -97,7 +97,7 @@ func (c *Call) hasMade(rank int, key uint64) bool {
 	if theirs <= c.promises.with[rank].Load() {
 		return false
 	}
-	c.core.Follow(&home, c.promisedAt(rank), theirs)
+	c.core.Search().Follow(&home, c.promisedAt(rank), theirs)
 	c.core.SawWord(&home, c.promisedAt(rank), theirs)
 	return true
 }

@@ -57,7 +57,7 @@ func (c *Call) listedAt(rank, id int) int64 {
 // open maps another UE's segment.
 func (c *Call) open(rank, id int) (*segment, error) {
 	c.core.Yield() // a program may be trying again and again until the segment is there
-	c.core.StepLook(c.homes, c.listedAt(rank, id), wordSize)
+	c.core.Search().StepLook(c.homes, c.listedAt(rank, id), wordSize)
 	at := c.listed(rank, id)
 	if at == 0 {
 		return nil, c.Errorf(c.missing(id), "UE %d has no segment %d", rank, id)
@@ -75,7 +75,7 @@ func (c *Call) open(rank, id int) (*segment, error) {
 
 func (c *Call) openData(s *segment, id int) error {
 	rank, mine := s.annex.Owner, registeredAt+int64(c.rank)*wordSize
-	if c.core.StepLook(&s.annex, mine, wordSize); c.core.PeekWord(&s.annex, mine) == 0 {
+	if c.core.Search().StepLook(&s.annex, mine, wordSize); c.core.PeekWord(&s.annex, mine) == 0 {
 		return c.Errorf(ErrSegment, "UE %d has not registered its segment %d with this UE", rank, id)
 	}
 	c.core.SawWord(&s.annex, mine, 1)

@@ -37,7 +37,7 @@ func (c *cache) add(offset int, memory []byte) []byte {
 		b.copy = c.placed[offset:][:len(memory)]
 		b.revert() // it may have been another block
 	}
-	c.core.StepPool(false, offset, len(memory))
+	c.core.Search().StepPool(false, offset, len(memory))
 	b.fetch()
 	c.index[region.Address(b.copy)] = len(c.blocks)
 	c.blocks = append(c.blocks, b)
@@ -65,7 +65,7 @@ func (c *cache) remove(address uintptr) int {
 func (c *cache) writeBack() {
 	for _, b := range c.blocks {
 		differences(b.copy, b.clean, func(from, to int) {
-			c.core.StepPool(true, b.offset+from, to-from)
+			c.core.Search().StepPool(true, b.offset+from, to-from)
 			c.note(event.WriteBack, &b, from, to)
 			copy(b.memory[from:to], b.copy[from:to])
 			copy(b.clean[from:to], b.copy[from:to])
@@ -113,7 +113,7 @@ func (c *cache) note(kind event.Kind, b *block, from, to int) {
 
 // refresh fetches the lines that others have written back.
 func (c *cache) refresh() {
-	c.core.StepPool(false, 0, int(c.core.Spec().SharedSize))
+	c.core.Search().StepPool(false, 0, int(c.core.Spec().SharedSize))
 	for _, b := range c.blocks {
 		b.fetch()
 	}

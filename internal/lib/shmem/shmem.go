@@ -70,7 +70,7 @@ func (p *Pool) open() (err error) {
 		}
 	}
 	if err == nil && p.cache == nil { // else the program has a copy, which is cached as private memory is
-		p.core.LendPool(p.mem)
+		p.core.Work().LendPool(p.mem)
 	}
 	return err
 }

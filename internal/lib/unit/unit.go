@@ -26,7 +26,7 @@ type Unit struct {
 
 // New builds the layers on a core. It sends nothing and waits for nobody.
 func New(core *chip.Core) *Unit {
-	if Meter != nil && core.CPU() != nil {
+	if Meter != nil && core.Work().CPU() != nil {
 		Meter(core)
 	}
 	heap := mpb.NewHeap(core)

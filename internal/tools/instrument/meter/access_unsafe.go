@@ -125,7 +125,7 @@ func (u *UE) lineOf(at *cpu.Line) *cpu.Line {
 }
 
 func (u *UE) touchShared(at *cpu.Line, host, size uintptr, manner cpu.Access) {
-	u.useCore(func() error { return u.core.Touch(u.lineOf(at), host, int(size), manner) })
+	u.useCore(func() error { return u.core.Work().Touch(u.lineOf(at), host, int(size), manner) })
 }
 
 // words moves a value of any size. Its site has paid for the first word.
@@ -145,7 +145,7 @@ func (u *UE) words(at *cpu.Line, address cpu.Address, size uintptr, manner cpu.A
 }
 
 func (u *UE) isShared(host uintptr) bool {
-	return slices.ContainsFunc(u.core.SharedSpans(), func(s cpu.Span) bool { return s.Holds(host) })
+	return slices.ContainsFunc(u.core.Work().SharedSpans(), func(s cpu.Span) bool { return s.Holds(host) })
 }
 
 // addressOf finds a message's buffer for the library.

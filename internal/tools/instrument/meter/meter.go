@@ -111,7 +111,7 @@ type account struct {
 
 // begin starts to meter the UE that calls it.
 func begin(core *chip.Core) {
-	u := &UE{core: core, cpu: core.CPU(), quick: core.CPU().Quick(), goroutine: space.Current(), accounts: make([]account, len(sites))}
+	u := &UE{core: core, cpu: core.Work().CPU(), quick: core.Work().CPU().Quick(), goroutine: space.Current(), accounts: make([]account, len(sites))}
 	u.Kept = map[int]any{}
 	u.memory, u.caller, u.run = space.New(variables, u.isShared, u.forget), u.cpu.Line(""), runOn(core.Chip())
 	if u.watching = core.Spec().Check && !core.Spec().Processes; u.watching {
@@ -229,7 +229,7 @@ func (u *UE) Settle() {
 	case u.locks > 0:
 	case u.patient > 0:
 		u.patient--
-	case mayHoldAMutex() || !u.useCore(u.core.Settle):
+	case mayHoldAMutex() || !u.useCore(u.core.Work().Settle):
 		u.patient = patience
 	}
 }
@@ -278,7 +278,7 @@ func (u *UE) Idle() {
 		return
 	}
 	if !u.atomics {
-		u.useCore(u.core.Spin)
+		u.useCore(u.core.Work().Spin)
 	}
 	u.atomics = false
 }
