@@ -197,13 +197,17 @@ func (m *machine) join() {
 // take returns the id of a notification, or -1.
 func (m *machine) take(how verb) (int, error) {
 	timeout := map[verb]time.Duration{take: gaspi.Block}[how]
+	if how == tryTake { // on a line of its own, or it would count as a turn of the loop below
+		id, _, err := m.segment.Take(0, 2, 0)
+		if errors.Is(err, gaspi.ErrTimeout) {
+			return -1, nil
+		}
+		return id, err
+	}
 	for {
 		id, _, err := m.segment.Take(0, 2, timeout)
 		if !errors.Is(err, gaspi.ErrTimeout) {
 			return id, err
-		}
-		if how == tryTake {
-			return -1, nil
 		}
 	}
 }
