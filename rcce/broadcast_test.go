@@ -33,7 +33,11 @@ func broadcastTime(t *testing.T, algorithm string, bytes int) (micros float64) {
 // give the ratios, and the test holds only the bound.
 func TestThePipelinedBroadcastWinsAsOnSilicon(t *testing.T) {
 	var table strings.Builder
-	for _, bytes := range []int{32, 4 << 10, 64 << 10, 1 << 20} {
+	sizes := []int{32, 4 << 10, 64 << 10, 1 << 20}
+	if testing.Short() {
+		sizes = sizes[:2]
+	}
+	for _, bytes := range sizes {
 		pipelined, binomial, shares := broadcastTime(t, "pipelined", bytes), broadcastTime(t, "binomial", bytes), broadcastTime(t, "scatter-allgather", bytes)
 		best := min(binomial, shares)
 		if pipelined > best*(1-0.27) {

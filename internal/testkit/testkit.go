@@ -63,6 +63,9 @@ var install = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if prefix := os.Getenv("GORCCE_TEST_PREFIX"); prefix != "" { // make test installs once for all packages
+		return prefix, nil
+	}
 	prefix := filepath.Join(scratch, "prefix")
 	if out, err := exec.Command("make", "-C", Root(), "install", "PREFIX="+prefix).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("make install: %w\n%s", err, out)

@@ -51,11 +51,14 @@ func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
 			t.Errorf("-seed %d: %v\nsome of the %d schedules are of one class", seed, p, s.Schedules)
 		}
 	}
-	t.Logf("%d programs, of which %d can deadlock; %d schedules", *programs, failing, schedules)
+	t.Logf("%d programs, of which %d can deadlock; %d schedules", len(seeds()), failing, schedules)
 }
 
 func seeds() (all []uint64) {
 	for i := range *programs {
+		if testing.Short() && i%6 != 0 {
+			continue
+		}
 		all = append(all, *firstSeed+uint64(i))
 	}
 	return append(all, 353) // a receive that names its sender takes it from an open wildcard
