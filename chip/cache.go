@@ -11,20 +11,21 @@ import (
 type private struct {
 	caches  *cpu.Caches // made at the first copy
 	buffers space.Buffers
+	forget  func(cpu.Span) // buffers.Forget, which would be allocated at each use
 }
 
 // throughCaches returns what a copy from or to data moves between the caches and memory.
 func (c *Core) throughCaches(data []byte, part cpu.Copy) (moved cpu.Traffic) {
 	p := &c.private
 	if p.caches == nil {
-		p.caches = c.newCaches()
+		p.caches, p.forget = c.newCaches(), p.buffers.Forget
 	}
 	if a, known := c.programAddress(data); known {
 		p.caches.Fetch(&moved, a, len(data), part)
 		return moved
 	}
 	if c.hooks.Freed != nil {
-		c.hooks.Freed(p.buffers.Forget)
+		c.hooks.Freed(p.forget)
 	}
 	for len(data) > 0 {
 		a, size, isNew := p.buffers.Next(data)

@@ -13,7 +13,7 @@ import (
 const (
 	paceSpan = 2 * time.Millisecond
 	// briskPace is the waits per second from which one CPU is worth a try.
-	briskPace = 200_000
+	briskPace = 50_000
 	// A try that ends within paidOff spans has cost more than it gained.
 	paidOff = 25
 )
