@@ -117,7 +117,8 @@ func TestGoroutinesThatNeverEnd(t *testing.T) {
 func TestAGoroutineTakesLittleMemory(t *testing.T) {
 	kib := func(ues int) (size int) {
 		got := testkit.Run(t, goroutines, "-nue", fmt.Sprint(ues), private(t), "weigh").Expect(t, 0)
-		if _, err := fmt.Sscanf(got.Stdout, "Pss: %d kB", &size); err != nil {
+		_, figure, _ := strings.Cut(got.Stdout, "Pss:") // other UEs' lines may come first
+		if _, err := fmt.Sscanf(figure, "%d kB", &size); err != nil {
 			t.Fatal(err, got)
 		}
 		return size
