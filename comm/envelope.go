@@ -50,7 +50,7 @@ func (in *envelopes) arrive(peer int, l *line) {
 
 func (in *envelopes) arriveEnvelope(message pattern, l *line) {
 	e := in.e
-	if r := e.claimant(message); r != nil && e.decides(r) && in.first(r.wants()) == nil && in.claim(message.peer, l) {
+	if r := e.claimant(message); r != nil && !r.guided() && in.first(r.wants()) == nil && in.claim(message.peer, l) {
 		e.unpost(r)
 		r.tagged.take(message.peer, l)
 		return

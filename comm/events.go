@@ -107,11 +107,14 @@ func (r *Request) reportOpen() {
 		}
 	}
 	if !r.done && e.guide != nil && r.collective == nil {
-		messages := r.wants().from(r.awaited())
+		messages := r.wants()
 		if l != nil && l.channel == nil {
 			messages.context = uint64(pick.If(r.sends, l.outKey, l.inKey))
 		}
-		e.guide.Open(sim.Request{Number: r.number, Sends: r.sends, Envelope: messages.envelope(), InOrder: r.tagged != nil, Eager: r.tagged != nil && r.tagged.Eager})
+		e.guide.Open(sim.Request{
+			Number: r.number, Sends: r.sends, Envelope: messages.envelope(),
+			InOrder: r.tagged != nil, Eager: r.tagged != nil && r.tagged.Eager, Guided: r.guided(),
+		})
 	}
 	if r.audited() {
 		r.seal()

@@ -15,6 +15,14 @@ const (
 	Length                 // known once it is over
 )
 
+// guided reports whether a search decides when a receive gets its message, and which.
+func (r *Request) guided() bool {
+	if r.e.guide == nil || r.sends || r.internal {
+		return false
+	}
+	return r.awaited() == chip.Anyone || r.e.guide.Contests(r.awaited()) && (r.tagged != nil || r.link().channel != nil)
+}
+
 // hidden reports whether the program must not see yet which message a request has.
 func (r *Request) hidden() bool { return !r.matched && r.e.guide.Hides(r.number) }
 

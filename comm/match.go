@@ -80,7 +80,7 @@ func (r *Request) wants() pattern {
 	if r.tagged != nil {
 		return r.tagged.pattern
 	}
-	return anyPlain
+	return anyPlain.from(r.awaited())
 }
 
 // post keeps a new receive until it has a message.
@@ -105,6 +105,9 @@ func (e *Endpoint) unpost(r *Request) {
 
 // claimant returns the oldest open receive that a message fits, or nil.
 func (e *Endpoint) claimant(message pattern) (oldest *Request) {
+	if e.guide != nil && message.context == plainContext && e.byPattern[message].First() != nil {
+		return e.byPattern[message].First() // a plain one that names its source goes first, as it would on its link
+	}
 	if r := e.unmatched.First(); r == nil || r.wants().takes(message) {
 		return r
 	}
@@ -118,16 +121,16 @@ func (e *Endpoint) claimant(message pattern) (oldest *Request) {
 
 // hasFor reports whether a sender has a message that fits want, and that would go to r. For a probe, r is nil.
 func (e *Endpoint) hasFor(r *Request, want pattern, sender int) bool {
+	if want.peer != chip.Anyone && want.peer != sender {
+		return false
+	}
 	message, found := e.inboxOf(want).oldest(want.from(sender))
 	return found && e.claimant(message) == r
 }
 
-// decides reports whether the library chooses the sender of a receive, or needs no choice.
-func (e *Endpoint) decides(r *Request) bool { return e.guide == nil || r.wants().peer != chip.Anyone }
-
-// match tries to give a receive a message, and reports whether the library decides and there was one.
+// match tries to give a receive a message, and reports whether it could.
 func (e *Endpoint) match(r *Request) bool {
-	if !e.decides(r) {
+	if r.guided() {
 		return false
 	}
 	sender, found := e.inboxOf(r.wants()).choose(r.wants(), false)
@@ -149,8 +152,8 @@ func (e *Endpoint) matchWildcards() {
 	}
 }
 
-// matchAsGuided lets a search give one wildcard receive a sender, and reports whether any receive
-// has been served. One that names its source may have been waiting behind such a wildcard.
+// matchAsGuided lets a search give one guided receive a message, and reports whether any receive
+// has been served. One that names its source may have been waiting behind that one.
 func (e *Endpoint) matchAsGuided() bool {
 	var open []*Request
 	var numbers []int64
@@ -158,7 +161,7 @@ func (e *Endpoint) matchAsGuided() bool {
 		if e.match(r) {
 			return true
 		}
-		if !e.decides(r) {
+		if r.guided() {
 			open, numbers = append(open, r), append(numbers, r.number)
 		}
 	}
@@ -184,7 +187,7 @@ func (e *Endpoint) probe(want pattern, block bool) (sender int, found bool, err 
 	}
 	if e.guide != nil {
 		c, chosen, err := e.guide.Choose(sim.Choice{Probe: new(want.envelope()), Wait: pick.If(block, new(wait), nil)}, func(c sim.Candidate) bool {
-			return (want.peer == chip.Anyone || want.peer == c.Sender) && e.hasFor(nil, want, c.Sender)
+			return e.hasFor(nil, want, c.Sender)
 		})
 		if want.peer = c.Sender; err != nil || chosen && look() {
 			return sender, found, err

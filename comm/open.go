@@ -56,7 +56,7 @@ func (e *Endpoint) sendAsRequest(data []byte, dest int, o *Options) error {
 	if err := e.prepare(r, true, data, dest, o); err != nil {
 		return err
 	}
-	if dest == e.rank && !r.done && r.link().incoming.Empty() && e.claimant(anyPlain) == nil {
+	if dest == e.rank && !r.done && r.link().incoming.Empty() && e.claimant(anyPlain.from(dest)) == nil {
 		return fault.Errorf(fault.ID, "a UE cannot send to itself, since Send waits for the receive; use Isend or SendRecv")
 	}
 	e.openBlocking(r)
@@ -125,7 +125,7 @@ func (e *Endpoint) openBlocking(r *Request) {
 func (e *Endpoint) open(r *Request) {
 	switch {
 	case !e.admit(r):
-	case r.link() == nil:
+	case r.link() == nil || r.guided():
 		e.post(r)
 	default:
 		e.enqueue(r)

@@ -121,7 +121,7 @@ func (r *Request) Poll() bool {
 // it could. If so, Wait returns fault.Cancelled; if not, the request goes on.
 func (r *Request) Cancel() bool {
 	untouched := func() bool { return !r.done && !r.begun() }
-	if r.e.guide.Cancel(r.number, untouched); !untouched() || r.tagged != nil && !r.tagged.retract() {
+	if staged := r.e.guide.Cancel(r.number, untouched); staged || !untouched() || r.tagged != nil && !r.tagged.retract() {
 		return false
 	}
 	r.abandon(r.e.ctx.Explain(fault.Errorf(fault.Cancelled, "nothing was moved")))

@@ -132,7 +132,7 @@ func (e *Endpoint) Probe(source int, o *Options, block bool) (from int, err erro
 // If that is only on offer, it asks the sender to stage it, and waits.
 func (e *Endpoint) ProbedLength(source int) (int, error) {
 	l := e.messages.to(source)
-	if !l.sent.IsSet() {
+	if e.guide.Invites(source); !l.sent.IsSet() {
 		l.post(true)
 	}
 	if err := l.sent.Wait(true); err != nil {

@@ -25,7 +25,7 @@ type Guide struct {
 	updated, before []byte // the bytes of the program's last atomic update, and what they held
 
 	requests     map[int64]*Request // the program's, until it knows them to be over
-	wildcards    int                // among those
+	guided       int                // among those
 	calls        int64              // so far, apart from those that only Inspect
 	movedUnasked bool               // a request has ended since the last of them
 

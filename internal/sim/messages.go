@@ -11,7 +11,7 @@ import (
 
 // This file says what the program's messages are in a guided run. To open, test or cancel
 // a send or a receive is a step. The handshake is none: a message moves as soon as both its
-// ends are open. And where the library would choose fairly among senders or requests, the
+// ends are open, unless its receive is Guided. And where the library would choose fairly among senders or requests, the
 // schedule may make any choice that is possible.
 
 // Request is a send or a receive, whether it blocks or not.
@@ -21,10 +21,12 @@ type Request struct {
 	Sends   bool
 	InOrder bool // it is matched by MPI's rules
 	Eager   bool // it is a send that is over without a receive
+	Guided  bool // it is a receive that gets its message only by a Choice
 
 	collective bool
 	tested     bool
 	foundOver  bool
+	staged     bool  // see choice.Staged
 	inspected  int64 // the guide's calls at the last Inspect
 }
 
@@ -34,17 +36,33 @@ type Envelope = choice.Envelope
 // Open comes before a request can move.
 func (g *Guide) Open(r Request) {
 	r.Tag = max(r.Tag, choice.Any)
-	step := choice.Step{Kind: choice.Receive, Envelope: r.Envelope, Request: r.Number, InOrder: r.InOrder, Eager: r.Eager}
+	step := choice.Step{Kind: choice.Receive, Envelope: r.Envelope, Request: r.Number, InOrder: r.InOrder, Eager: r.Eager, Guided: r.Guided}
 	switch {
 	case r.Sends:
 		step.Kind, step.Span = choice.Send, choice.Sends(int(r.Peer), g.rank)
-	case r.Peer != choice.Any:
+	case r.Peer != choice.Any || g.Contests(choice.Any): // only a cancel can tell that a wildcard is open, until it is matched
 		step.Span = choice.Receives(g.rank, int(r.Peer))
-	default: // nobody can tell that it is open, until it is matched
-		g.wildcards++
+	}
+	if r.Guided {
+		g.guided++
 	}
 	g.step(step, nil)
 	g.requests[r.Number] = &r
+}
+
+// Contests reports whether the link from a sender, or from any, is one of choice.Method's Contested. It is false on a nil Guide.
+func (g *Guide) Contests(sender int) bool {
+	return g != nil && slices.ContainsFunc(g.o.run.Spec.Schedule.Contested, func(l choice.Link) bool {
+		return int(l.To) == g.rank && (sender == choice.Any || int(l.From) == sender)
+	})
+}
+
+// Invites comes before a sender is asked to stage a message that has been probed, since it may cancel that first.
+// It does nothing on a nil Guide.
+func (g *Guide) Invites(sender int) {
+	if g != nil {
+		g.step(access(false, choice.Receives(g.rank, sender)), nil)
+	}
 }
 
 // Arrive is Open for a collective, which is number serial on its stream. It is over once the UEs that it needs have arrived too.
@@ -83,7 +101,7 @@ func (g *Guide) Test(number int64) (notYet bool) {
 		step.Span = choice.Arrivals(g.rank, Envelope{}) // which no other UE changes
 	case r.Sends:
 		step.Span = choice.Receives(int(r.Peer), g.rank)
-	case r.Peer == choice.Any:
+	case r.Guided:
 		step.Span = choice.Receives(g.rank, choice.Any)
 	default:
 		step.Span = g.sendsOf(r.Peer)
@@ -127,10 +145,10 @@ func (g *Guide) test(step choice.Step) (notYet bool) {
 	})
 }
 
-// sendsOf returns what decides whether a UE, or any, has a message for this one. An open wildcard
+// sendsOf returns what decides whether a UE, or any, has a message for this one. An open Guided
 // receive may take it, so then the answer depends on the whole mailbox.
 func (g *Guide) sendsOf(peer int32) choice.Span {
-	if peer != choice.Any && g.wildcards == 0 {
+	if peer != choice.Any && g.guided == 0 {
 		return choice.Sends(g.rank, int(peer))
 	}
 	return choice.Mailbox(g.rank)
@@ -164,11 +182,16 @@ func (g *Guide) Ended(number int64) {
 	}
 }
 
-// Cancel comes before a request is given up, which succeeds if can says so.
-func (g *Guide) Cancel(number int64, can func() bool) {
-	if g.Hides(number) {
-		g.withdraw(choice.Cancel, g.requests[number], can)
+// Cancel comes before a request is given up. That succeeds if can says so, unless the schedule has it staged already.
+func (g *Guide) Cancel(number int64, can func() bool) (staged bool) {
+	if !g.Hides(number) {
+		return false
 	}
+	r := g.requests[number]
+	if g.withdraw(choice.Cancel, r, can) == choice.Staged {
+		r.staged = true
+	}
+	return r.staged
 }
 
 // abandonRequests is for those that the UE leaves open, which move only until it ends.
@@ -178,12 +201,14 @@ func (g *Guide) abandonRequests() {
 	}
 }
 
-func (g *Guide) withdraw(kind choice.Kind, r *Request, can func() bool) {
+func (g *Guide) withdraw(kind choice.Kind, r *Request, can func() bool) (pick int32) {
 	receiver := g.rank
 	if r.Sends {
 		receiver = int(r.Peer)
 	}
-	g.step(choice.Step{Kind: kind, Span: choice.Mailbox(receiver), Request: r.Number}, func(s *choice.Step) { s.Changes = can() })
+	return g.step(choice.Step{Kind: kind, Span: choice.Mailbox(receiver), Request: r.Number}, func(s *choice.Step) {
+		s.Changes = can() && !r.staged && s.Pick != choice.Staged
+	})
 }
 
 // Finish comes when the program learns that a request is over.
@@ -191,8 +216,8 @@ func (g *Guide) Finish(number int64) {
 	if !g.Hides(number) {
 		return
 	}
-	if g.requests[number].Peer == choice.Any {
-		g.wildcards--
+	if g.requests[number].Guided {
+		g.guided--
 	}
 	if delete(g.requests, number); !g.unit.Stopped() {
 		g.run.ClearReads(g.rank)
@@ -202,7 +227,7 @@ func (g *Guide) Finish(number int64) {
 
 // Choice is a moment at which the library has several candidates. One of its first three fields is set.
 type Choice struct {
-	Receives []int64   // the open wildcard receives, oldest first: one may be given a sender
+	Receives []int64   // the open Guided receives, oldest first: one may be given a sender
 	Probe    *Envelope // what a probe looks for: it reports a sender
 	WaitAny  []int64   // the requests of a WaitAny, with 0 for those that do not count: it reports one
 

@@ -133,10 +133,8 @@ func compareOutcomes(t *testing.T, path string, script []string) {
 	s := o.Exhaust(t.Context(), job.Budget{Turns: 300}, 1, func(int) {})
 	searched := o.take()
 	t.Logf("%q: %d outcomes sampled, and %d in %d schedules; uncovered: %q", script, len(sampled), len(searched), s.Schedules, s.Uncovered)
-	if len(s.Uncovered) > 0 && !slices.ContainsFunc(s.Uncovered, func(line string) bool {
-		return !strings.Contains(line, "it cancels") && !strings.Contains(line, "reads the fields")
-	}) {
-		return // which is rightly no proof
+	if len(s.Uncovered) == 1 && strings.Contains(s.Uncovered[0], "reads the fields") && strings.Contains(fmt.Sprint(script), "k") {
+		return // which in C is rightly no proof
 	}
 	if s.Err != nil {
 		t.Fatalf("%q: %v", script, s.Err)

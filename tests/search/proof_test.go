@@ -259,11 +259,28 @@ var sceptical = []struct {
 		must(got(rcce.Ibcast(ue.World(), value, 1)).Wait())
 		assert(value[0] == 1)
 	}},
-	{"a cancel of a matched request", noProof, "it cancels", func(ue *rcce.UE) {
+	{"a cancel of a matched request", found, "", func(ue *rcce.UE) {
 		r := exchange(ue, 1)
 		must(ue.World().Barrier())
 		assert(!r.Cancel())
 		must(r.Wait())
+	}},
+	{"the same, and the request is opened again", proved, "", func(ue *rcce.UE) {
+		r := exchange(ue, 1)
+		if must(ue.World().Barrier()); r.Cancel() {
+			r = exchange(ue, 1)
+		}
+		must(r.Wait())
+	}},
+	{"a send that is cancelled after its receive", found, "staged already", func(ue *rcce.UE) {
+		r, cancelled := exchange(ue, 1), []bool{false}
+		if ue.Rank() == 0 {
+			cancelled[0] = r.Cancel()
+			must(rcce.SendTag(ue.World(), cancelled, 1, 0))
+		} else if got(rcce.RecvTag(ue.World(), cancelled, 0, 0)); cancelled[0] {
+			assert(r.Cancel())
+		}
+		assert(errors.Is(r.Wait(), rcce.ErrCancelled) == cancelled[0])
 	}},
 	{"a request that is left open", noProof, "half done", func(ue *rcce.UE) {
 		r := exchange(ue, 20_000)

@@ -33,9 +33,15 @@ type Method struct {
 	Shows    Contents
 	Received []Received // as far as Shows needs to know
 
+	// Contested is the links on which a cancel races with a transfer. There each message waits for a Match.
+	Contested []Link
+
 	Buffering Buffering
 	Native    bool // collectives take the algorithms of a run on the host's clock
 }
+
+// Link is the way from one UE to another.
+type Link struct{ From, To int32 }
 
 // Pretends reports whether the run is one that cannot really happen.
 func (m *Method) Pretends() bool { return m.Pretend != WhenAsked || m.Shows != Real }
@@ -122,6 +128,7 @@ type LoopSite uint32
 //	0m.1=4    step 1 of UE 0's matcher picks 4
 //	p1f3a:66  the call with this hash polls, and is unrolled 66 times
 //	s3 l2.1   Spin and Long
+//	c1.0      the link from UE 1 to UE 0 is contested
 //	e1 x2.0   Ends; Pretend and Sender
 //	b u       Buffered, or Unbuffered
 //	n         Native
@@ -141,6 +148,9 @@ func (s *Schedule) String() string {
 	for _, l := range s.Loops {
 		add(l.Unrolled == 0, "p%x", l.Site)
 		add(l.Unrolled > 0, "p%x:%d", l.Site, l.Unrolled)
+	}
+	for _, l := range s.Contested {
+		add(true, "c%d.%d", l.From, l.To)
 	}
 	add(s.Spin > 0, "s%d", s.Spin)
 	add(s.Long.Nth > 0, "l%v", s.Long)
@@ -163,7 +173,7 @@ func (m Moment) String() string {
 // Parse reads what String has written of a run that can really happen, and so does not Pretend.
 func Parse(text string) (*Schedule, error) {
 	const moment, count = `(\d{1,5})(m?)\.([1-9]\d{0,8})`, `(\d{1,9})`
-	form := regexp.MustCompile(`^(?:` + moment + `(?:@` + moment + `|=` + count + `)|p([0-9a-f]{1,8})(?::` + count + `)?|s` + count + `|l` + moment + `|e([12])|b|u|n)$`)
+	form := regexp.MustCompile(`^(?:` + moment + `(?:@` + moment + `|=` + count + `)|p([0-9a-f]{1,8})(?::` + count + `)?|s` + count + `|l` + moment + `|e([12])|c(\d{1,5})\.(\d{1,5})|b|u|n)$`)
 	s := new(Schedule)
 	if text = strings.TrimSpace(text); text == "0" {
 		return s, nil
@@ -182,6 +192,8 @@ func Parse(text string) (*Schedule, error) {
 			s.Long = parseMoment(m[11:])
 		case 'e':
 			s.Ends = Ending(number(m[14], 10))
+		case 'c':
+			s.Contested = append(s.Contested, Link{int32(number(m[15], 10)), int32(number(m[16], 10))})
 		case 'b':
 			s.Buffering = Buffered
 		case 'n':

@@ -40,12 +40,12 @@ const (
 	Unlock                  // frees it
 	Send                    // opens a send
 	Receive                 // opens a receive
-	Cancel                  // withdraws a request, unless it has its partner
+	Cancel                  // withdraws a request, unless it has its partner, or Pick is Staged
 	Abandon                 // ends a UE that has a request open
 	Arrive                  // opens the request of a collective, which is number Tag on its Stream
 
 	// These pick one of several outcomes.
-	Match   // gives a wildcard receive its sender: Pick is the rank, plus UEs for each older wildcard that is open
+	Match   // gives a Guided receive its message: Pick is the sender, plus UEs for each older one that is open
 	Probe   // waits for a message: Pick is its sender, or the number of UEs if it has been taken away
 	WaitAny // waits for a request: Pick is its index
 	Test    // reads what could end a request, or what a probe could find: Pick is NotYet or 0
@@ -82,11 +82,15 @@ const (
 // NotYet is the Pick of a Test that finds nothing, although the other end has been opened.
 const NotYet = 1
 
+// Staged is the Pick of a Cancel that fails without a partner. The send has been copied
+// into the MPB for a receive, which has then been cancelled, or has got another message.
+const Staged = 1
+
 // IsStep reports whether k is the kind of a step, and not of a note.
 func (k Kind) IsStep() bool { return k < Give }
 
 // Picks reports whether a step of this kind has several outcomes.
-func (k Kind) Picks() bool { return k >= Match && k <= Test }
+func (k Kind) Picks() bool { return k == Cancel || k >= Match && k <= Test }
 
 // Writes reports whether a step of this kind may change its span.
 func (k Kind) Writes() bool { return k == Write || k >= Add && k <= Match }
@@ -142,6 +146,7 @@ type Step struct {
 	Sets    bool // it leaves a word other than 0
 	Changes bool // it is no mere look
 	Eager   bool // it is a Send that is over without a receive
+	Guided  bool // it is a Receive that needs a Match: a wildcard, or one on a contested link
 	InOrder bool // the oldest receive that fits takes the message; otherwise one that names its source goes first. A WaitAny takes the request that ended first
 
 	Expires bool // it is the last look of a wait with a timeout, and finds nothing

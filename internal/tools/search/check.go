@@ -211,6 +211,11 @@ func (s *Search) learn(h *History) (again bool) {
 			s.method.Loops, again = append(slices.Clip(s.method.Loops), choice.Loop{Site: site}), true
 		}
 	}
+	for link := range h.contested {
+		if !slices.Contains(s.method.Contested, link) {
+			s.method.Contested, again = append(slices.Clip(s.method.Contested), link), true
+		}
+	}
 	if again { // a loop that has only just been found has had steps before its spin
 		return true
 	}

@@ -98,6 +98,9 @@ func (h *History) Explain(schedule *choice.Schedule, texts *event.Texts) (lines 
 			lines = append(lines, h.describe(s, texts)+" finds that the message is still on its way")
 		case s.Kind == choice.Test:
 			lines = append(lines, h.describe(s, texts)+" finds all that has been sent")
+		case s.Kind == choice.Cancel && s.Pick == choice.Staged:
+			lines = append(lines, h.describe(s, texts)+" finds the message staged already, for a receive that has not taken it")
+		case s.Kind == choice.Cancel:
 		case s.Kind == choice.Probe && int(s.Pick) == len(h.boxes):
 			lines = append(lines, h.describe(s, texts)+" finds nothing")
 		case s.Kind == choice.WaitAny:

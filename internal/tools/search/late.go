@@ -51,6 +51,11 @@ func (h *History) surelyOver(r *request, past clock) bool {
 	})
 }
 
+// underWay reports whether a request has its partner after a past, and yet may not be over.
+func (h *History) underWay(r *request, past clock) bool {
+	return r.partner != nil && r.paired.within(past) && !h.surelyOver(r, past)
+}
+
 // surelyLater reports whether a WaitAny that takes the request which ended first must see another end before r.
 func (h *History) surelyLater(waitAny *step, r *request) bool {
 	return waitAny.InOrder && slices.ContainsFunc(waitAny.candidates, func(other *request) bool {
@@ -119,7 +124,7 @@ func (h *History) mayBeLate(e, s *step) bool {
 }
 
 // noteLateness is told of each step in turn. A message that has moved cannot be taken back, so
-// the search cannot try what a cancel, or the end of a UE, does to one that is on its way.
+// the search cannot try what the end of a UE does to one that is on its way.
 func (h *History) noteLateness(s *step) {
 	if s.Kind == choice.Test {
 		for from := 0; s.Request == 0 && from < len(h.boxes); from++ {
@@ -131,16 +136,13 @@ func (h *History) noteLateness(s *step) {
 			h.late = append(h.late, s)
 		}
 	}
-	if s.Kind != choice.Cancel && s.Kind != choice.Abandon || s.Changes {
+	if s.Kind != choice.Abandon {
 		return
 	}
 	switch r := h.requestOf(s); {
-	case r.opened.Kind == choice.Arrive && s.Kind == choice.Abandon:
+	case r.opened.Kind == choice.Arrive:
 		h.Gaps = append(h.Gaps, r.opened.gap("the UE ends while this collective may be half done", "wait for it first"))
-	case r.partner == nil || !r.paired.within(s.before) || h.surelyOver(r, s.before):
-	case s.Kind == choice.Cancel:
-		h.Gaps = append(h.Gaps, s.gap("it cancels a request whose other end is known to be open, which may succeed or not", "wait for the request instead"))
-	default:
+	case h.underWay(r, s.before):
 		h.Gaps = append(h.Gaps, r.opened.gap("the UE ends while this request may be half done", "wait for it first"))
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // This file pairs a run's sends and receives, by the rules that the library follows.
-// A pair is no step: the message is taken to move as soon as it has both its ends.
+// Unless the receive is Guided, a pair is no step: the message is taken to move as soon as it has both its ends.
 
 // request is a send, a receive or a part in a collective.
 type request struct {
@@ -26,6 +26,22 @@ func (r *request) ends() clock {
 		return r.opened.clock
 	}
 	return r.paired
+}
+
+// closed returns what a request has stopped waiting for a partner after, or nil if it never does.
+func (r *request) closed() clock {
+	if r.cancelled != nil {
+		return r.cancelled.clock
+	}
+	return r.paired
+}
+
+// closedWithout is the same, had e and its effects not happened.
+func (r *request) closedWithout(e *step) clock {
+	if c := r.closed(); c != nil && !e.precedes(c) {
+		return c
+	}
+	return nil
 }
 
 type requestID struct {
@@ -46,7 +62,7 @@ type pending struct{ sends, receives []*request }
 type mail struct {
 	requests   map[requestID]*request
 	boxes      []map[uint64]*mailbox          // by receiver and stream
-	wildcards  [][]*request                   // by receiver
+	guided     [][]*request                   // the receives that need a Match, by receiver
 	unmatched  [][]*request                   // those of them that are open
 	candidates [][]*request                   // of each UE's next WaitAny
 	needs      [][]int                        // of each UE's next Arrive
@@ -57,7 +73,7 @@ type mail struct {
 func newMail(ues int) mail {
 	return mail{
 		requests: map[requestID]*request{}, boxes: make([]map[uint64]*mailbox, ues),
-		wildcards: make([][]*request, ues), unmatched: make([][]*request, ues), candidates: make([][]*request, ues),
+		guided: make([][]*request, ues), unmatched: make([][]*request, ues), candidates: make([][]*request, ues),
 		needs: make([][]int, ues), arrivals: map[choice.Envelope][]*request{}, opened: map[int64]int64{},
 	}
 }
@@ -113,17 +129,29 @@ func (p *pending) first(wanted *step, asker *request, from int) *request {
 		if send.opened.Actor.Rank() != from || !fits(wanted, send) {
 			continue
 		}
-		for _, r := range p.receives {
-			if r == asker {
-				break
-			}
-			if fits(r.opened, send) && (wanted.InOrder || asker == nil || wanted.Peer == choice.Any) {
-				return nil
-			}
+		if p.hasRival(asker, send) {
+			return nil
 		}
 		return send
 	}
 	return nil
+}
+
+// hasRival reports whether a send must go to another receive than the asker, which is nil for a probe.
+func (p *pending) hasRival(asker *request, send *request) bool {
+	older := true
+	for _, r := range p.receives {
+		switch named := r.opened.Peer != choice.Any; {
+		case r == asker:
+			if older = false; named || r.opened.InOrder {
+				return false
+			}
+		case !fits(r.opened, send):
+		case asker == nil || r.opened.InOrder || named || older && asker.opened.Peer == choice.Any:
+			return true
+		}
+	}
+	return false
 }
 
 // addCandidate notes a request of a WaitAny. One that was never opened is over at once.
@@ -172,8 +200,8 @@ func (m *mail) post(s *step) {
 	case choice.Receive:
 		b := m.boxOf(s)
 		b.receives, b.waiting.receives, m.requests[requestID{rank, s.Request}] = append(b.receives, r), append(b.waiting.receives, r), r
-		if s.Peer == choice.Any {
-			m.wildcards[rank], m.unmatched[rank] = append(m.wildcards[rank], r), append(m.unmatched[rank], r)
+		if s.Guided {
+			m.guided[rank], m.unmatched[rank] = append(m.guided[rank], r), append(m.unmatched[rank], r)
 		}
 	case choice.Arrive:
 		m.arrive(r)
@@ -226,10 +254,13 @@ func without(list []*request, r *request) []*request {
 	return list
 }
 
-// matchNamed pairs the receives that name their source.
+// matchNamed pairs the receives that need no Match.
 func (b *mailbox) matchNamed() {
 	for i := 0; i < len(b.waiting.receives) && len(b.waiting.sends) > 0; i++ {
 		r := b.waiting.receives[i]
+		if r.opened.Guided {
+			continue
+		}
 		if send := b.waiting.first(r.opened, r, int(r.opened.Peer)); send != nil {
 			b.pair(send, r, b.needs(send, r))
 			i--
@@ -253,9 +284,7 @@ func (b *mailbox) needs(send, receive *request) clock {
 			if !competes(r) {
 				continue
 			}
-			if c.join(r.paired); r.cancelled != nil {
-				c.join(r.cancelled.clock)
-			} else if r.opened.Envelope == own.opened.Envelope && r.opened.Tag != choice.Any {
+			if c.join(r.closed()); r.cancelled == nil && r.opened.Envelope == own.opened.Envelope && r.opened.Tag != choice.Any {
 				return // it had the same competitors
 			}
 		}
@@ -270,8 +299,7 @@ func (b *mailbox) needs(send, receive *request) clock {
 // openWithout returns those of a list that would still wait, had e and its effects not happened.
 func openWithout(e *step, list []*request) (open []*request) {
 	for _, r := range list {
-		over := r.paired != nil && !e.precedes(r.paired) || r.cancelled != nil && !e.precedes(r.cancelled.clock)
-		if !over && !e.precedes(r.opened.clock) {
+		if r.closedWithout(e) == nil && !e.precedes(r.opened.clock) {
 			open = append(open, r)
 		}
 	}

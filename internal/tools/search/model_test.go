@@ -61,7 +61,8 @@ type exchange struct {
 	owner             int
 	done, told        bool
 	cancelled, probed bool
-	after             int // a bit for the value of each message of its UE's that has surely ended before it
+	invited, staged   bool // a receive has been open for it while it was first in line; and it has moved then
+	after             int  // a bit for the value of each message of its UE's that has surely ended before it
 }
 
 type world struct {
@@ -94,7 +95,7 @@ func (w *world) key() string {
 		add(truth(w.notices[ue][0]), truth(w.notices[ue][1]))
 	}
 	for _, r := range w.requests {
-		add(int(r.verb), r.who, r.value, r.tag, r.owner, truth(r.done), truth(r.told), truth(r.cancelled), truth(r.probed), r.after)
+		add(int(r.verb), r.who, r.value, r.tag, r.owner, truth(r.done), truth(r.told), truth(r.cancelled), truth(r.probed), truth(r.invited), truth(r.staged), r.after)
 	}
 	return string(key)
 }
@@ -105,9 +106,14 @@ func (w *world) see(ue int, values ...int) { w.seen[ue] = slices.Concat(w.seen[u
 func (p program) outcomes() (ends map[string]bool, stuck bool) {
 	n := len(p)
 	ends, visited := map[string]bool{}, map[string]bool{}
+	cancels := slices.ContainsFunc(slices.Concat(p...), func(o op) bool { return o.verb == cancel })
 	var visit func(w *world)
 	visit = func(w *world) {
-		w.pairNamed()
+		if cancels {
+			w.invite()
+		} else { // nothing else can tell how long a pair takes
+			w.pairNamed()
+		}
 		slices.SortStableFunc(w.requests, func(a, b exchange) int { return a.owner - b.owner })
 		key := w.key()
 		if visited[key] {
@@ -138,23 +144,28 @@ func takes(receive op, to int, send *exchange) bool {
 		(receive.tag == send.tag || receive.tag == anyone && send.tag != untagged)
 }
 
-// offered returns the first send of from that fits, unless one of the first rivals requests would take it.
-func (w *world) offered(receive op, to, from, rivals int) *exchange {
+// offered returns the first send of from that fits, unless another receive would take it, and goes first.
+func (w *world) offered(receive op, to, from int, goesFirst func(index int, rival op) bool) *exchange {
 	i := slices.IndexFunc(w.requests, func(s exchange) bool { return s.owner == from && takes(receive, to, &s) })
-	if i < 0 || slices.ContainsFunc(w.requests[:rivals], func(r exchange) bool {
-		return r.verb == irecv && r.owner == to && !r.done && takes(r.op, to, &w.requests[i])
-	}) {
+	if i < 0 {
 		return nil
+	}
+	for j, r := range w.requests {
+		if r.verb == irecv && r.owner == to && !r.done && takes(r.op, to, &w.requests[i]) && goesFirst(j, r.op) {
+			return nil
+		}
 	}
 	return &w.requests[i]
 }
 
 func (w *world) pair(i, from int) bool {
-	r, rivals := &w.requests[i], i
-	if r.tag == untagged && r.who != anyone {
-		rivals = 0 // it is served before any wildcard
-	}
-	send := w.offered(r.op, r.owner, from, rivals)
+	r := &w.requests[i]
+	send := w.offered(r.op, r.owner, from, func(j int, rival op) bool {
+		if r.tag == untagged && rival.who != r.who {
+			return r.who == anyone // one that names its source is served before any wildcard
+		}
+		return j < i
+	})
 	if send != nil {
 		send.after, r.after = w.endedBefore(send, send), w.endedBefore(r, send)
 		send.done, r.done, r.value = true, true, send.value
@@ -192,9 +203,34 @@ func (w *world) pairNamed() {
 	}
 }
 
+func (w *world) invite() {
+	for _, r := range w.requests {
+		for from := 0; r.verb == irecv && !r.done && r.tag == untagged && from < len(w.next); from++ {
+			if send := w.offered(r.op, r.owner, from, func(int, op) bool { return false }); send != nil {
+				send.invited = true
+			}
+		}
+	}
+}
+
+// cancel returns the worlds in which a UE has tried to cancel a request.
+func (w *world) cancel(ue, i int) (nexts []*world) {
+	r := w.requests[i]
+	if r.done || r.invited {
+		next := w.clone()
+		next.see(ue, 0)
+		next.next[ue]++
+		next.requests[i].staged = true
+		nexts = append(nexts, next)
+	}
+	w.see(ue, 1)
+	w.requests[i].told, w.requests[i].cancelled, w.requests[i].done = true, true, true
+	return append(nexts, w.onlyIf(!r.done && !r.staged)...)
+}
+
 func (w *world) matches() (nexts []*world) {
 	for i, r := range w.requests {
-		for from := 0; r.verb == irecv && !r.done && r.who == anyone && from < len(w.next); from++ {
+		for from := 0; r.verb == irecv && !r.done && from < len(w.next); from++ {
 			if next := w.clone(); next.pair(i, from) {
 				nexts = append(nexts, next)
 			}
@@ -316,7 +352,7 @@ func (w *world) message(ue int, o op) (nexts []*world) {
 		sure := false
 		for from := range w.next {
 			next := w.clone()
-			if send := next.offered(o, ue, from, len(w.requests)); send != nil {
+			if send := next.offered(o, ue, from, func(int, op) bool { return true }); send != nil {
 				sure, send.probed = sure || next.surelyOffered(send), true
 				next.see(ue, from)
 				nexts = append(nexts, next)
@@ -342,10 +378,7 @@ func (w *world) message(ue int, o op) (nexts []*world) {
 		}
 		return nexts
 	case o.verb == cancel:
-		r := &w.requests[open[len(open)-1]]
-		w.see(ue, truth(!r.done))
-		w.next[ue] += truth(r.done)
-		r.told, r.cancelled, r.done = !r.done, !r.done, true
+		return w.cancel(ue, open[len(open)-1])
 	case o.verb == test:
 		if r, late := w.requests[open[len(open)-1]], w.clone(); r.done && !w.surelyOver(r) {
 			late.see(ue, 0)

@@ -84,7 +84,7 @@ func (h *History) matches(e *step, matcher choice.Actor) (moves []move) {
 	if e.Actor != matcher && !e.Overlaps(choice.Receives(rank, choice.Any)) {
 		return nil
 	}
-	for i, r := range openWithout(e, h.wildcards[rank]) {
+	for i, r := range openWithout(e, h.guided[rank]) {
 		waiting := h.boxOf(r.opened).without(e)
 		for from := range ues {
 			if waiting.first(r.opened, r, from) != nil {
@@ -134,6 +134,10 @@ func (h *History) outcomes(e, s *step) (moves []move) {
 		if offer(0); h.mayBeLate(e, s) {
 			m.Size = m.Place().Size
 			offer(choice.NotYet)
+		}
+	case choice.Cancel:
+		if offer(0); h.mayBeStaged(e, h.requestOf(s)) {
+			offer(choice.Staged)
 		}
 	case choice.Lowest:
 		if m.Size = h.lowest(e, s); m.Size == 0 && s.Want != choice.NonZero {

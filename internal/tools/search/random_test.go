@@ -31,17 +31,24 @@ var (
 )
 
 func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
+	// With this seed, a receive that names its sender takes it from an open wildcard.
+	compareWithModel(t, generate, append(seeds(), 353))
+}
+
+func TestRandomCancelsAgreeWithAnUnreducedSearch(t *testing.T) {
+	compareWithModel(t, generateCancels, seeds()[:len(seeds())/3])
+}
+
+func compareWithModel(t *testing.T, generate func(*rand.Rand) program, seeds []uint64) {
 	schedules, failing := 0, 0
-	for _, seed := range seeds() {
+	for _, seed := range seeds {
 		p := generate(rand.New(rand.NewPCG(seed, 0)))
 		want, stuck := p.outcomes()
 		got, classes, s := p.search(t)
 		schedules, failing = schedules+s.Schedules, failing+truth(stuck)
 		hangs := errors.Is(s.Err, rcce.ErrDeadlock) || s.Fails && strings.Contains(s.Err.Error(), "may never end")
-		// A cancel of a request that is known to have its partner costs the proof, but all else is still searched.
-		onlyCancels := len(s.Uncovered) > 0 && !slices.ContainsFunc(s.Uncovered, func(line string) bool { return !strings.Contains(line, "it cancels") })
 		switch {
-		case stuck != s.Fails || stuck != hangs || !stuck && s.Err != nil && !onlyCancels:
+		case stuck != s.Fails || stuck != hangs || !stuck && s.Err != nil:
 			t.Errorf("-seed %d: %v\nthe model can get stuck: %v; the search ends with %v", seed, p, stuck, s.Err)
 		case stuck:
 			if strings.Contains(strings.Join(s.Choices, ""), "does not repeat") {
@@ -53,7 +60,7 @@ func TestRandomProgramsAgreeWithAnUnreducedSearch(t *testing.T) {
 			t.Errorf("-seed %d: %v\nsome of the %d schedules are of one class", seed, p, s.Schedules)
 		}
 	}
-	t.Logf("%d programs, of which %d can deadlock; %d schedules", len(seeds()), failing, schedules)
+	t.Logf("%d programs, of which %d can deadlock; %d schedules", len(seeds), failing, schedules)
 }
 
 func seeds() (all []uint64) {
@@ -63,7 +70,7 @@ func seeds() (all []uint64) {
 		}
 		all = append(all, *firstSeed+uint64(i))
 	}
-	return append(all, 353) // a receive that names its sender takes it from an open wildcard
+	return all
 }
 
 func minus(a, b map[string]bool) []string {
@@ -80,7 +87,7 @@ func generate(r *rand.Rand) program {
 		b += truth(b >= a)
 		switch who := r.IntN(2); {
 		case r.IntN(3) < messages:
-			p.addMessage(r, a, b, serial+1, tagged)
+			p.addMessage(r, a, b, serial+1, tagged, wait, wait, wait, waitAny, test, pollTest, cancel, skip, skip)
 		case r.IntN(10) == 0 && !parted:
 			for ue := range p {
 				p[ue], parted = append(p[ue], op{verb: barrier}), true
@@ -107,7 +114,28 @@ func generate(r *rand.Rand) program {
 	return p
 }
 
-func (p program) addMessage(r *rand.Rand, from, to, value int, tagged bool) {
+// generateCancels makes a program of a few messages to one UE, most of which are cancelled.
+func generateCancels(r *rand.Rand) program {
+	p, tagged := make(program, 2+r.IntN(2)), r.IntN(3) == 0
+	for serial := range 1 + r.IntN(2) {
+		p.addMessage(r, 1+r.IntN(len(p)-1), 0, serial+1, tagged, cancel, cancel, cancel, cancel, test, skip)
+	}
+	parted, forGood := r.IntN(2) == 0, r.IntN(2) == 0
+	for ue := range p {
+		for i := 1; forGood && i < len(p[ue]); i++ {
+			if p[ue][i-1].verb == cancel { // the request is not opened again
+				p[ue][i] = op{verb: load}
+			}
+		}
+		if parted {
+			p[ue] = slices.Insert(p[ue], min(r.IntN(2), len(p[ue])), op{verb: barrier})
+		}
+		p[ue] = append(p[ue], op{verb: waitAll})
+	}
+	return p
+}
+
+func (p program) addMessage(r *rand.Rand, from, to, value int, tagged bool, ends ...verb) {
 	if r.IntN(2) == 0 && from != 0 {
 		to = 0 // so that wildcards have a choice
 	}
@@ -123,10 +151,10 @@ func (p program) addMessage(r *rand.Rand, from, to, value int, tagged bool) {
 	}
 	p[from], p[to] = append(p[from], send), append(p[to], receive)
 	for _, ue := range []int{from, to} {
-		switch end := []verb{wait, wait, wait, waitAny, test, pollTest, cancel, skip, skip}[r.IntN(9)]; {
-		case end == cancel && !tagged:
+		switch end := ends[r.IntN(len(ends))]; {
+		case end == cancel:
 			p[ue] = append(p[ue], op{verb: cancel}, p[ue][len(p[ue])-1])
-		case end != cancel && end != skip:
+		case end != skip:
 			p[ue] = append(p[ue], op{verb: end})
 		}
 	}
