@@ -42,7 +42,7 @@ func (c *Comm) Nonblocking(start func() error) (*Request, error) {
 		return nil, r.report()
 	}
 	if c.started++; e.guide != nil {
-		s.arrive()
+		e.guide.Arrive(r.number, c.context, s.tag)
 	}
 	s.wake()
 	e.ctx.Sched.Poll()

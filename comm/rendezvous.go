@@ -7,6 +7,7 @@ import (
 	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/base/pick"
 	"github.com/gorcce/gorcce/internal/call"
+	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/lib/overflow"
 )
@@ -82,7 +83,7 @@ func (t *tagged) open(c *Comm, args *Tagged, origin call.Origin, blocking bool) 
 	t.unsent, t.matched, t.failure, t.body.in, *r = false, false, nil, nil, Request{}
 	r.e, r.tagged, r.sends, r.data, r.done = e, t, args.Sends, args.Data, args.Rank == NoRank
 	r.message.origin, r.blocking, r.internal, r.options.OnDone = origin, blocking, args.internal, args.OnDone
-	switch {
+	switch t.reportPart(choice.OpensPart); {
 	case !e.admit(r):
 	case t.Sends:
 		if t.offer(); e.guide != nil && t.Eager && !r.done {
@@ -217,6 +218,7 @@ func (t *tagged) endIfCarried() {
 		t.report()
 	}
 	if t.request.end(t.failure); t.step != nil {
+		t.reportPart(choice.EndsPart)
 		t.step.wake()
 	}
 }

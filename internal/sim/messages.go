@@ -65,14 +65,16 @@ func (g *Guide) Invites(sender int) {
 	}
 }
 
-// Arrive is Open for a collective, which is number serial on its stream. It is over once the UEs that it needs have arrived too.
-func (g *Guide) Arrive(number int64, stream uint64, serial int, needs []int) {
-	for _, ue := range needs {
-		g.record(choice.Step{Kind: choice.Needs, Envelope: Envelope{Peer: int32(ue)}})
-	}
+// Arrive is Open for a collective, which is number serial on its stream.
+func (g *Guide) Arrive(number int64, stream uint64, serial int) {
 	which := Envelope{Stream: stream, Tag: int32(serial)}
 	g.step(choice.Step{Kind: choice.Arrive, Span: choice.Arrivals(g.rank, which), Envelope: which, Request: number}, nil)
 	g.requests[number] = &Request{Number: number, Envelope: which, collective: true}
+}
+
+// Part says that a collective opens a message, or that this is over. Those tell which members it has waited for.
+func (g *Guide) Part(kind choice.Kind, of Request) {
+	g.record(choice.Step{Kind: kind, Request: of.Number, Envelope: of.Envelope, Sends: of.Sends, Eager: of.Eager})
 }
 
 // MayBuffer says that the program uses MPI, and reports whether this run buffers all that it can, or else nothing.
@@ -177,8 +179,11 @@ func (g *Guide) Reuses(number int64, line event.Text) {
 
 // Ended says that the library has a request over. It does nothing on a nil Guide.
 func (g *Guide) Ended(number int64) {
-	if g.Hides(number) && g.o.name == "" {
-		g.movedUnasked = true
+	if !g.Hides(number) {
+		return
+	}
+	if g.movedUnasked = g.movedUnasked || g.o.name == ""; g.requests[number].collective {
+		g.record(choice.Step{Kind: choice.EndsCollective, Request: number})
 	}
 }
 

@@ -69,7 +69,9 @@ const (
 	Guards                          // the UE's shared memory is guarded from now on: Site and Call are those of Uncovered, should it never say Unguards
 	Unguards                        // the UE ends, and has noted all its loose accesses
 	Rewinds                         // the guard has shown that an access came later than its step
-	Needs                           // the collective of the Arrive that follows ends only once Peer has arrived too
+	OpensPart                       // the collective Request has opened a message to or from Peer
+	EndsPart                        // the latest such message is over
+	EndsCollective                  // and so is the collective
 	OtherAlgorithm                  // a collective would have run in another way on the host's clock
 	Lends                           // the UE's next step opens a request that has a buffer
 	Alters                          // the program has written to such a buffer
@@ -145,7 +147,8 @@ type Step struct {
 	Valued  bool
 	Sets    bool // it leaves a word other than 0
 	Changes bool // it is no mere look
-	Eager   bool // it is a Send that is over without a receive
+	Eager   bool // it is a Send, or a part, that is over without a receive
+	Sends   bool // it is a part that goes to Peer
 	Guided  bool // it is a Receive that needs a Match: a wildcard, or one on a contested link
 	InOrder bool // the oldest receive that fits takes the message; otherwise one that names its source goes first. A WaitAny takes the request that ended first
 

@@ -114,8 +114,8 @@ func Read(trail []choice.Step, ues int) *History {
 			}
 		case choice.Candidate:
 			h.addCandidate(&s)
-		case choice.Needs:
-			h.needs[rank] = append(h.needs[rank], int(s.Peer))
+		case choice.OpensPart, choice.EndsPart, choice.EndsCollective:
+			h.followCollective(&s)
 		case choice.MayBuffer:
 			h.mayBuffer = true
 		case choice.Reserve:

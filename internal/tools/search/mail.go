@@ -13,7 +13,7 @@ import (
 // request is a send, a receive or a part in a collective.
 type request struct {
 	opened, cancelled *step
-	needs             []int // for a collective: the UEs that must arrive
+	heard             clock // for a collective: what its parts have come after so far
 	paired            clock // what the pair comes after; nil until it has its partner
 	partner           *request
 	probed            *step // the first that has found a send
@@ -61,20 +61,19 @@ type pending struct{ sends, receives []*request }
 
 type mail struct {
 	requests   map[requestID]*request
-	boxes      []map[uint64]*mailbox          // by receiver and stream
-	guided     [][]*request                   // the receives that need a Match, by receiver
-	unmatched  [][]*request                   // those of them that are open
-	candidates [][]*request                   // of each UE's next WaitAny
-	needs      [][]int                        // of each UE's next Arrive
-	arrivals   map[choice.Envelope][]*request // by collective, and then by UE
-	opened     map[int64]int64                // how many requests in each cell
+	boxes      []map[uint64]*mailbox // by receiver and stream
+	guided     [][]*request          // the receives that need a Match, by receiver
+	unmatched  [][]*request          // those of them that are open
+	candidates [][]*request          // of each UE's next WaitAny
+	parts      map[partID][]clock    // what each has been opened after, in order
+	opened     map[int64]int64       // how many requests in each cell
 }
 
 func newMail(ues int) mail {
 	return mail{
 		requests: map[requestID]*request{}, boxes: make([]map[uint64]*mailbox, ues),
 		guided: make([][]*request, ues), unmatched: make([][]*request, ues), candidates: make([][]*request, ues),
-		needs: make([][]int, ues), arrivals: map[choice.Envelope][]*request{}, opened: map[int64]int64{},
+		parts: map[partID][]clock{}, opened: map[int64]int64{},
 	}
 }
 
@@ -204,7 +203,7 @@ func (m *mail) post(s *step) {
 			m.guided[rank], m.unmatched[rank] = append(m.guided[rank], r), append(m.unmatched[rank], r)
 		}
 	case choice.Arrive:
-		m.arrive(r)
+		r.heard, m.requests[requestID{rank, s.Request}] = slices.Clone(s.clock), r
 		return
 	case choice.Match:
 		var send *request
@@ -223,25 +222,6 @@ func (m *mail) post(s *step) {
 		return
 	}
 	m.boxOf(r.opened).matchNamed()
-}
-
-// arrive ends the parts in a collective that have all the members that they need.
-func (m *mail) arrive(r *request) {
-	s, rank := r.opened, r.opened.Actor.Rank()
-	if m.arrivals[s.Envelope] == nil {
-		m.arrivals[s.Envelope] = make([]*request, len(m.boxes))
-	}
-	members := m.arrivals[s.Envelope]
-	r.needs, m.needs[rank], members[rank], m.requests[requestID{rank, s.Request}] = m.needs[rank], nil, r, r
-	for _, r := range members {
-		if r == nil || r.paired != nil || slices.ContainsFunc(r.needs, func(ue int) bool { return members[ue] == nil }) {
-			continue
-		}
-		r.paired = slices.Clone(r.opened.clock)
-		for _, ue := range r.needs {
-			r.paired.join(members[ue].opened.clock)
-		}
-	}
 }
 
 func without(list []*request, r *request) []*request {
