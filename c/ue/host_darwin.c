@@ -8,6 +8,8 @@ void gorcce_restore_limits(void) {}
 
 int gorcce_has_threads(void) { return 1; } /* it may have */
 
+int gorcce_has_handlers(void) { return 1; } /* likewise */
+
 void gorcce_list_go_memory(gorcce_spans *list) {}
 
 void gorcce_copy_stack(void *stack) {}

@@ -77,6 +77,7 @@ extern void (*gorcce_at_crash)(void); /* may be NULL */
 void gorcce_leave_backtrace_in(char *text, size_t size);
 int gorcce_is_fatal(int number); /* whether a program that dies of it does so in a handler of ours */
 void gorcce_claim_signals(void);
+int gorcce_has_handlers(void); /* for a signal that a timer or another process may send */
 void *gorcce_enter_go(void *entry);
 void gorcce_leave_go(void *outer_entry);
 

@@ -71,6 +71,9 @@ func (*process) Behind(function uintptr) uintptr { return function }
 
 func (*process) HasThreads() bool { return C.gorcce_has_threads() != 0 }
 
+// hasHandlers is call.Hooks.HasHandlers. A tenant can have none.
+func hasHandlers() bool { return C.gorcce_has_handlers() != 0 }
+
 // callers returns how many of the process's threads have called the library.
 func callers() uint32 { return atomic.LoadUint32((*uint32)(&C.gorcce_callers)) }
 

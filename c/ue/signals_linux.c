@@ -209,6 +209,14 @@ static int install(int number, const struct sigaction *action) {
     return __sigaction(number, &ours, NULL);
 }
 
+int gorcce_has_handlers(void) {
+    int some = 0;
+    for (int n = 1; n < NSIG; n++)
+        if (n == SIGALRM || n == SIGVTALRM || n == SIGUSR1 || n == SIGUSR2 || n == SIGIO || n == SIGCHLD || n >= SIGRTMIN)
+            some |= wanted[n].sa_handler != SIG_DFL;
+    return some;
+}
+
 /* Returns the action as the program has set it. */
 static int installed(int number, struct sigaction *action) {
     enum { OURS = SA_SIGINFO | SA_ONSTACK };

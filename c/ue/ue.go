@@ -133,7 +133,8 @@ func (u *UE) join() {
 	fit := u.Instrumented || c.RunWithoutProbes()
 	hooks := u.hooks(c, func() uintptr { return uintptr(u.at) }, u.lend)
 	if c.Spec().Sim {
-		hooks.Freed, hooks.Locals, hooks.Digest, hooks.HasThreads = u.watchFrees(), u.locals, u.digest, u.Threaded
+		hooks.Freed, hooks.Locals, hooks.Digest = u.watchFrees(), u.locals, u.digest
+		hooks.HasThreads, hooks.HasHandlers = u.Threaded, hasHandlers
 	}
 	if p, is := u.home.(*process); is {
 		hooks.Unpin = p.guest.Unpin

@@ -59,11 +59,12 @@ type Hooks struct {
 	Line   func(caller uintptr) event.Text
 
 	// These are those of sim.Program.
-	Freed      func(forget func(cpu.Span))
-	Locals     func() []byte
-	Digest     func() (uint64, error)
-	HasThreads func() bool
-	Unpin      func()
+	Freed       func(forget func(cpu.Span))
+	Locals      func() []byte
+	Digest      func() (uint64, error)
+	HasThreads  func() bool
+	HasHandlers func() bool
+	Unpin       func()
 
 	// BeforeHandoff runs before the UE gives up its turn under the virtual clock.
 	BeforeHandoff func()
@@ -75,7 +76,10 @@ type Hooks struct {
 
 // New returns a context for the UE of a rank.
 func New(m *machine.Machine, rank int, hooks Hooks) *Context {
-	program := sim.Program{Freed: hooks.Freed, Locals: hooks.Locals, Digest: hooks.Digest, LineAt: hooks.Line, Caller: hooks.Caller, HasThreads: hooks.HasThreads, Unpin: hooks.Unpin}
+	program := sim.Program{
+		Freed: hooks.Freed, Locals: hooks.Locals, Digest: hooks.Digest, LineAt: hooks.Line, Caller: hooks.Caller,
+		HasThreads: hooks.HasThreads, HasHandlers: hooks.HasHandlers, Unpin: hooks.Unpin,
+	}
 	if hooks.Caller == nil {
 		program.LineAt, program.Locals = m.Sites().At, m.Sites().Locals
 		hooks.Caller = func() uintptr { return uintptr(m.Sites().Caller()) }

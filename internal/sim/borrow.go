@@ -67,7 +67,7 @@ func (o *Observer) borrow(request int64, at cpu.Span, writes, message bool) {
 	o.noteConflict(request, at, writes)
 	if request != 0 && (o.Work != nil || o.Guide != nil) {
 		if o.lendToRequest(request, at, writes); o.Guide != nil && len(o.borrowed.requests[request]) == 1 {
-			o.Guide.note(choice.Lends, choice.Span{})
+			o.noteLending(at, writes)
 		}
 	}
 	t, shared := o.locate(at, manner(writes))

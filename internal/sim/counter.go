@@ -75,6 +75,7 @@ func (g *Guide) lookForChanges() {
 	if spin.settled {
 		return
 	}
+	followed := g.compareTurns()
 	now := g.sample()
 	// The first turn has no sample before it, and the second is the first to know where the loop stores.
 	changed := spin.turns > 1 && !bytes.Equal(now.locals, spin.locals) || spin.turns > 2 && !bytes.Equal(now.stored, spin.stored)
@@ -87,22 +88,25 @@ func (g *Guide) lookForChanges() {
 	switch {
 	case spin.turns > choice.MostRacingTurns:
 		spin.note.Counts, now.settled = true, true
-	case spin.turns > 2 && !changed && now.digest == spin.digest:
+	case spin.turns > 2 && !changed && now.digest == spin.digest && followed:
 		// Taking the first sample may itself leave something on the stack, however far the loop is unrolled.
 		if now.settled = true; now.lastChange > 2 || now.lastChange == 2 && spin.unrolled == 0 {
 			spin.note.Settles = spin.unrolled + now.lastChange
 		}
 	}
 	spin.samples = now
+	if g.isPlainGo() {
+		g.planTurn(!changed || spin.turns == 2)
+	}
 }
 
-// sample copies the local variables, and whatever the probes have seen the loop store to.
+// sample copies the local variables, and whatever the loop has been seen to store to.
 func (g *Guide) sample() samples {
-	now := samples{lastChange: g.spin.lastChange}
+	now := samples{lastChange: g.spin.lastChange, settled: g.spin.settled}
 	if g.o.program.Locals != nil {
 		now.locals = g.o.program.Locals()
 	}
-	for _, at := range g.spin.stores {
+	for _, at := range slices.Concat(g.spin.stores, g.spin.counters) {
 		now.stored = append(binary.NativeEndian.AppendUint64(now.stored, uint64(at.Start)), memory.Peek(at.Start, at.Size)...)
 	}
 	return now

@@ -19,14 +19,15 @@ import (
 type disguise struct {
 	swapped  []swappedBuffer // while the program runs
 	nonsense *rand.ChaCha8
+	receives int // that have been opened
 	noted    int // bytes that have gone into the trail
 }
 
 // swappedBuffer is an open buffer, what it really holds, and what the program has been left with.
 type swappedBuffer struct{ bytes, real, shown []byte }
 
-// mostNoted is how many bytes of its messages a UE passes on to the run that shows them early.
-const mostNoted = 16 << 10
+// mostNoted is how many bytes of their messages all UEs pass on to the runs that show them early.
+const mostNoted = 1 << 20
 
 func (o *Observer) shows() choice.Contents {
 	if o.Guide == nil {
@@ -47,17 +48,39 @@ func (o *Observer) earlier(request int64) choice.Received {
 // lendToRequest adds a buffer to those of a request.
 func (o *Observer) lendToRequest(request int64, at cpu.Span, receives bool) {
 	open := openBuffer{Span: at, receives: receives}
-	switch {
-	case receives && o.shows() == choice.OldData:
-		open.shown = memory.Peek(at.Start, at.Size)
-	case receives && o.shows() == choice.NewData:
-		open.shown = o.earlier(request).Data
+	if receives && len(o.borrowed.requests[request]) == 0 {
+		o.borrowed.receives++
+	}
+	if receives && o.shows() >= choice.OldData {
+		message := o.earlier(request).Data
+		message = message[:o.arrived(len(message))]
 		for _, before := range o.borrowed.requests[request] {
-			open.shown = open.shown[len(before.shown):]
+			message = message[min(len(before.shown), len(message)):]
 		}
-		open.shown = open.shown[:min(len(open.shown), int(at.Size))]
+		open.shown = memory.Peek(at.Start, at.Size)
+		copy(open.shown, message)
 	}
 	o.borrowed.add(request, open)
+}
+
+// arrived returns how much of the latest receive's message this run shows.
+func (o *Observer) arrived(length int) int {
+	switch shows, even := o.shows(), o.borrowed.receives%2 == 0; {
+	case shows == choice.NewData, shows == choice.EvenNew && even, shows == choice.OddNew && !even:
+		return length
+	case shows == choice.HalfNew:
+		return length / 2
+	}
+	return 0
+}
+
+// noteLending tells the search which of those runs could show anything new.
+func (o *Observer) noteLending(at cpu.Span, receives bool) {
+	note := choice.Step{Kind: choice.Lends}
+	if receives && o.Work == nil {
+		note.Pick, note.Delta = int32(len(o.borrowed.receiving.all)-1), int64(at.Size)
+	}
+	o.Guide.record(note)
 }
 
 // BorrowAnyLength follows BorrowMessage for a receive of any length, which has told of the buffer's first byte only.
@@ -78,13 +101,13 @@ func (o *Observer) ReceivedAnyLength(request int64, length int) {
 	}
 }
 
-// noteData tells the run with NewData what a request has received.
+// noteData tells the runs that show new data what a request has received.
 func (o *Observer) noteData(request int64) {
 	for _, open := range o.borrowed.requests[request] {
 		if !open.receives || o.shows() != choice.Nonsense {
 			continue
 		}
-		data := memory.Peek(open.Start, min(open.Size, uintptr(mostNoted-o.borrowed.noted)))
+		data := memory.Peek(open.Start, min(open.Size, uintptr(mostNoted/o.run.Spec.UEs-o.borrowed.noted)))
 		o.borrowed.noted += len(data)
 		for part := range slices.Chunk(data, 8) {
 			var word [8]byte

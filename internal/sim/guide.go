@@ -22,6 +22,8 @@ type Guide struct {
 	stepped, yielded, awaited bool // in the present call
 	idle                      int  // calls that have yielded, and taken no step
 
+	ranged bool // see Ranges
+
 	updated, before []byte // the bytes of the program's last atomic update, and what they held
 
 	requests     map[int64]*Request // the program's, until it knows them to be over

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gorcce/gorcce/internal/base/pick"
 	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/timing"
 )
@@ -78,6 +79,7 @@ type spin struct {
 	active       bool
 	ambiguous    bool // a turn makes its first read on another line too
 	samples
+	following
 }
 
 // arrive is told of the UE's next step. It reports true if that is part of a spin, and so no step.
@@ -184,7 +186,9 @@ func (g *Guide) startSpin(first poll) {
 		g.spin.limit = method.MostTurns()
 	}
 	g.spin.note = g.record(choice.Step{Kind: choice.GivesUp, Loop: first.site, Pick: g.unrolled + 1})
-	g.spin.note.Site = g.line()
+	if g.spin.note.Site = g.line(); g.spin.limit > choice.UsualSpin && g.o.mayBeInterrupted() {
+		g.Uncovered("the loop polls while another thread or a signal handler may end it, after any turn", "wait instead of polling")
+	}
 }
 
 // spinOn takes a read for part of the spin if it can. If not, either the spin is over and
@@ -230,7 +234,7 @@ func (g *Guide) spinMore(s *choice.Step, can func(*choice.Step) bool) (spins boo
 	if g.spin.note == nil {
 		g.startSpin(p)
 	}
-	g.spin.active, g.spin.limit = true, g.spin.turns+choice.UsualSpin
+	g.spin.active, g.spin.limit = true, g.spin.turns+pick.If[int32](g.spin.sleeps, 1, choice.UsualSpin)
 	spins, _ = g.spinOn(s, p, can)
 	return spins
 }

@@ -95,6 +95,14 @@ func (o *Observer) noteThreads() {
 	}
 }
 
+// mayBeInterrupted reports whether anything but the UE's own thread may change its variables.
+func (o *Observer) mayBeInterrupted() bool {
+	if o.program.HasThreads != nil {
+		return o.program.HasThreads() || o.program.HasHandlers()
+	}
+	return o.Work != nil && o.Work.Unseen.FirstThread != ""
+}
+
 // countFreeLook is for a load that has been no step, since it only repeats one. A loop that polls in
 // vain makes very many of those before it is given up, which would take too long under guard.
 func (o *Observer) countFreeLook() {
@@ -139,6 +147,9 @@ func (o *Observer) leaveProgram(next *touch) {
 	if !o.inProgram {
 		return
 	}
+	if o.Guide != nil {
+		o.Guide.unfollow()
+	}
 	if o.inProgram = false; o.guard != nil {
 		o.noteAccesses(o.guard.Lower(), next)
 	}
@@ -163,6 +174,9 @@ func (o *Observer) enterProgram() {
 		}
 		o.guard.Raise()
 		o.run.raised = o
+	}
+	if o.Guide != nil {
+		o.Guide.follow()
 	}
 }
 

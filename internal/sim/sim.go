@@ -139,6 +139,8 @@ type Program struct {
 	Caller func() uintptr
 	// HasThreads reports whether the program has started threads that are still there. It may be nil.
 	HasThreads func() bool
+	// HasHandlers reports whether it handles a signal that a timer or another process may send. It is nil if HasThreads is.
+	HasHandlers func() bool
 	// Unpin frees the program's thread to run on any host CPU. It is nil unless the UE is a process.
 	Unpin func()
 }

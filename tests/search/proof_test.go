@@ -3,14 +3,13 @@ package search
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/gorcce/gorcce/chip/memmap"
 	"github.com/gorcce/gorcce/gaspi"
-	"github.com/gorcce/gorcce/internal/testkit"
 	"github.com/gorcce/gorcce/rcce"
 	"github.com/gorcce/gorcce/torus"
 	"github.com/gorcce/gorcce/torus/directput"
@@ -36,35 +35,15 @@ func exchange(ue *rcce.UE, bytes int) *rcce.Request {
 	return got(rcce.Irecv(ue, make([]byte, bytes), 1))
 }
 
-// polled has UE 1 set a flag, and UE 0 run a loop that reads it.
-func polled(loop func(ue *rcce.UE, isSet func() bool)) func(*rcce.UE) {
-	return func(ue *rcce.UE) {
-		if flag := got(ue.AllocFlag()); ue.Rank() == 1 {
-			must(ue.WriteFlag(flag, true, 0))
-		} else {
-			loop(ue, func() bool { return got(ue.ReadFlag(flag, 0)) })
-		}
-	}
-}
-
-func pollUpTo(limit int, isSet func() bool) (turns int) {
-	for turns < limit && !isSet() {
-		turns++
-	}
-	return turns
-}
-
-var polls atomic.Int64
-
-//go:noinline
-func countPoll() { polls.Add(1) }
-
-var sceptical = []struct {
+// scene is a program for two UEs, how its search ends, and what that says.
+type scene struct {
 	name    string
 	end     int
 	says    string
 	program func(*rcce.UE)
-}{
+}
+
+var sceptical = []scene{
 	{"a test of a matched request", found, "still on its way", func(ue *rcce.UE) {
 		r := exchange(ue, 20_000)
 		must(ue.World().Barrier())
@@ -300,6 +279,23 @@ var sceptical = []struct {
 		must(errors.Join(rcce.Send(ue, []int{1}, other), r.Wait()))
 		assert(before == 0)
 	}},
+	{"a look that finds one of two messages", noProof, "while that is open", func(ue *rcce.UE) {
+		first, second, other := []int{0}, []int{0}, 1-ue.Rank()
+		all := []*rcce.Request{
+			got(rcce.Irecv(ue, first, other)), got(rcce.Irecv(ue, second, other)), got(rcce.Isend(ue, []int{1}, other)), got(rcce.Isend(ue, []int{2}, other)),
+		}
+		must(ue.World().Barrier())
+		between := first[0] == 1 && second[0] == 0
+		must(rcce.WaitAll(all...))
+		assert(!between)
+	}},
+	{"a look that finds half a message", noProof, "while that is open", func(ue *rcce.UE) {
+		data, other := make([]int, 5000), 1-ue.Rank()
+		r := got(rcce.Irecv(ue, data, other))
+		half := data[0] == 1 && data[4999] == 0
+		must(errors.Join(rcce.Send(ue, slices.Repeat([]int{1}, 5000), other), r.Wait()))
+		assert(!half)
+	}},
 	{"a wire that is polled once", found, "", func(ue *rcce.UE) {
 		unit := got(scu.Init[int](ue, got(torus.New(ue, ue.World(), 2))))
 		must(unit.Start(
@@ -329,89 +325,12 @@ var sceptical = []struct {
 		must(p.World().Barrier(gaspi.Block))
 		got(p.FetchAdd(0, s.At(0), 1))
 	})},
-
-	{"a loop of 66 turns", found, "gives up", polled(func(_ *rcce.UE, isSet func() bool) { assert(pollUpTo(66, isSet) < 66) })},
-	{"a loop of 300 turns that ends in the 290th", found, "", polled(func(_ *rcce.UE, isSet func() bool) { assert(pollUpTo(300, isSet) != 290) })},
-	{"a loop of 100,000 turns", found, "", polled(func(_ *rcce.UE, isSet func() bool) { assert(pollUpTo(100_000, isSet) < 100_000) })},
-	{"the same, with no assertion", noProof, "ends by itself", polled(func(_ *rcce.UE, isSet func() bool) { pollUpTo(100_000, isSet) })},
-	{"a loop of ten million turns", noProof, "counts its turns", polled(func(_ *rcce.UE, isSet func() bool) { assert(pollUpTo(1e7, isSet) < 1e7) })},
-	{"a loop of 70 turns, with none", proved, "", polled(func(_ *rcce.UE, isSet func() bool) { pollUpTo(70, isSet) })},
-	{"a loop that counts to 3", found, "for 3 turns", polled(func(_ *rcce.UE, isSet func() bool) { assert(pollUpTo(1<<40, isSet) != 3) })},
-	{"a loop that counts in a package variable, and fails from 30 to 50", found, "", polled(func(_ *rcce.UE, isSet func() bool) {
-		for polls.Store(0); !isSet(); {
-			countPoll()
-		}
-		assert(polls.Load() < 30 || polls.Load() > 50)
-	})},
-	{"a loop that probes for two tags", proved, "", func(ue *rcce.UE) {
-		world := ue.World()
-		for tag := 1; tag <= 2 && ue.Rank() == 1; tag++ {
-			must(rcce.SendTag(world, []int{0}, 0, tag))
-		}
-		takes := func(tag int) bool {
-			_, waiting, err := world.Iprobe(1, tag)
-			if must(err); waiting {
-				got(rcce.RecvTag(world, []int{0}, 1, tag))
-			}
-			return waiting
-		}
-		for ue.Rank() == 0 && (takes(1) || !takes(2)) {
-			continue
-		}
-	}},
-	{"a loop with a clock", noProof, "reads a clock", polled(func(ue *rcce.UE, isSet func() bool) {
-		until(func() bool { return isSet() || ue.Wtime() > 10 })
-	})},
-	{"a single test on a loop's line", found, "", func(ue *rcce.UE) {
-		f, g := got(ue.AllocFlag()), got(ue.AllocFlag())
-		if ue.Rank() == 1 {
-			must(errors.Join(ue.WriteFlag(f, true, 0), ue.WriteFlag(g, true, 0)))
-			return
-		}
-		isSet := func(f *rcce.Flag) bool { return got(ue.ReadFlag(f, 0)) }
-		early := isSet(f)
-		until(func() bool { return isSet(f) })
-		assert(!early || isSet(g))
-	}},
-	{"two loops that remember a failed poll", found, "", func(ue *rcce.UE) {
-		f, g := got(ue.AllocFlag()), got(ue.AllocFlag())
-		if ue.Rank() == 1 {
-			must(errors.Join(ue.WriteFlag(f, true, 0), ue.WriteFlag(g, true, 0)))
-			assert(got(ue.Counter(0).Add(1)) < 2)
-			return
-		}
-		waits := func(f *rcce.Flag) int64 {
-			return int64(min(pollUpTo(1<<40, func() bool { return got(ue.ReadFlag(f, 0)) }), 1))
-		}
-		got(ue.Counter(0).Add(waits(f) + waits(g)))
-	}},
-	{"a loop that takes a lock to poll", proved, "", func(ue *rcce.UE) {
-		flag := got(ue.AllocFlag())
-		until(func() bool {
-			must(ue.Lock(0))
-			defer func() { must(ue.Unlock(0)) }()
-			if ue.Rank() == 1 {
-				must(ue.WriteFlag(flag, true, 0))
-			}
-			return got(ue.ReadFlag(flag, 0))
-		})
-	}},
-	{"a finite loop of locks", found, "", func(ue *rcce.UE) {
-		for turn := range 80 - 79*ue.Rank() {
-			must(ue.Lock(0))
-			if ue.Rank() == 1 {
-				got(ue.Counter(0).Add(1))
-			} else if turn == 74 || turn == 75 {
-				got(ue.Counter(1).Add(got(ue.Counter(0).Load())))
-			}
-			must(ue.Unlock(0))
-		}
-		assert(ue.Rank() == 1 || got(ue.Counter(1).Load()) != 1)
-	}},
 }
 
-func TestScepticalPrograms(t *testing.T) {
-	for _, c := range sceptical {
+func TestScepticalPrograms(t *testing.T) { searchScenes(t, sceptical) }
+
+func searchScenes(t *testing.T, scenes []scene) {
+	for _, c := range scenes {
 		t.Run(c.name, func(t *testing.T) {
 			result, err := exhaust(t, rcce.Config{UEs: 2}, c.program)
 			end, text := proved, fmt.Sprint(err)
@@ -420,7 +339,7 @@ func TestScepticalPrograms(t *testing.T) {
 			} else if err != nil {
 				end = noProof
 			}
-			namesTheLine := errors.Is(err, rcce.ErrUnfinished) && result.Unseen && strings.Contains(text, "proof_test.go:")
+			namesTheLine := errors.Is(err, rcce.ErrUnfinished) && result.Unseen && strings.Contains(text, "_test.go:")
 			if end != c.end || !strings.Contains(text, c.says) || end == noProof && !namesTheLine {
 				t.Fatalf("want end %d and %q, got after %d schedules: %v", c.end, c.says, result.Schedules, err)
 			}
@@ -445,89 +364,6 @@ func TestRoundsCountCalls(t *testing.T) {
 	if text := fmt.Sprint(err); !strings.Contains(text, "round 3)") {
 		t.Error(text)
 	}
-}
-
-func TestScepticalProgramsInC(t *testing.T) {
-	testkit.Long(t)
-	path := testkit.CompileC(t, "-instrument", "-O1", "-pthread", "testdata/sceptical.c")
-	for _, c := range []struct {
-		name, mode string
-		end        int
-		says       string
-	}{
-		{"at-once", "goroutine", found, ""},
-		{"first-at-once", "goroutine", found, ""},
-		{"finished", "goroutine", found, ""},
-		{"source", "goroutine", found, ""},
-		{"reserved", "goroutine", found, ""},
-		{"test-any", "goroutine", found, ""},
-		{"halo", "goroutine", proved, " 1 schedule\n"},
-		{"gives-up", "goroutine", found, "gives up"},
-		{"counts", "goroutine", noProof, "counts its turns"},
-		{"counts", "process", noProof, "counts its turns"},
-		{"counts-globally", "goroutine", noProof, "counts its turns"},
-		{"counts-on-heap", "goroutine", noProof, "counts its turns"},
-		{"counts-in-a-double", "goroutine", found, "in vain"},
-		{"counts-per-thread", "goroutine", noProof, "counts its turns"},
-		{"counts-in-rand", "goroutine", noProof, "counts its turns"},
-		{"counts-in-a-file", "process", noProof, "counts its turns"},
-		{"prints-dots", "goroutine", proved, ""},
-		{"prints-dots", "process", proved, ""},
-		{"polls-thrice", "goroutine", proved, ""},
-		{"allocates", "goroutine", proved, ""},
-		{"swaps-for-a-lock", "goroutine", proved, ""},
-		{"sender-by-call", "goroutine", found, ""},
-		{"sender-by-field", "goroutine", found, ""},
-		{"parses-early", "goroutine", noProof, "while that is open"},
-		{"any-length-early", "goroutine", noProof, "while that is open"},
-		{"any-length-late", "goroutine", proved, ""},
-		{"works-meanwhile", "goroutine", found, ""},
-		{"ended-at-once", "goroutine", found, ""},
-		{"in-a-macro", "goroutine", found, ""},
-		{"heartbeat", "goroutine", noProof, "writes or sends as it polls"},
-		{"torn", "goroutine", noProof, "half done"},
-		{"remembers", "goroutine", found, ""},
-		{"result", "goroutine", found, ""},
-		{"changed", "goroutine", noProof, "writes to the buffer of an open request"},
-		{"two-exits", "process", found, ""},
-		{"two-exits-by-calls", "goroutine", noProof, "sceptical.c:"},
-		{"waits-for-the-least", "goroutine", proved, ""},
-		{"kills", "process", noProof, "it kills"},
-		{"maps-an-mpb", "goroutine", noProof, "a whole MPB"},
-		{"helper", "process", noProof, "another thread"},
-		{"timeout", "goroutine", found, "timing out"},
-		{"sum", "goroutine", noProof, "sceptical.c:"},
-		{"unmoved", "goroutine", noProof, "requests move only"},
-		{"thread", "process", noProof, "sceptical.c:"},
-		{"signal", "process", noProof, "sceptical.c:"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			r := program{mode: c.mode, path: path}.run(t, 2, "-exhaustive", c.name).Expect(t, c.end, c.says)
-			if c.end == found {
-				replay(t, r, "")
-			}
-		})
-	}
-	for _, level := range []string{"-O0", "-O2"} {
-		plain := program{mode: "goroutine", path: testkit.CompileC(t, level, "-pthread", "testdata/sceptical.c")}
-		plain.run(t, 2, "-exhaustive", "in-a-macro").Expect(t, found)
-		plain.run(t, 2, "-exhaustive", "counts-globally").Expect(t, noProof, "counts its turns")
-		plain.run(t, 2, "-exhaustive", "counts-in-a-large-block").Expect(t, found)
-		plain.run(t, 3, "-exhaustive", "reads-early").Expect(t, noProof, "sceptical.c:", "while that is open")
-		plain.run(t, 3, "-exhaustive", "writes-early").Expect(t, noProof, "sceptical.c:", "while that is open")
-		for _, name := range []string{"finds-the-message", "finds-the-old-value", "finds-a-part"} {
-			plain.run(t, 2, "-exhaustive", name).Expect(t, noProof, "sceptical.c:", "while that is open")
-		}
-		plain.run(t, 2, "-exhaustive", "listed").Expect(t, proved, " 1 schedule\n")
-		plain.run(t, 2, "-exhaustive", "polls-under-a-lock").Expect(t, proved)
-	}
-	p := program{mode: "goroutine", path: path}
-	replay(t, p.run(t, 3, "-exhaustive", "native-broadcast").Expect(t, 3, "the algorithms of a native run"), "")
-	p.run(t, 3, "-exhaustive", "most-recent").Expect(t, noProof, "sceptical.c:", "most recent message")
-	p.run(t, 3, "-exhaustive", "most-recent-alone").Expect(t, proved)
-	p.run(t, 3, "-exhaustive", "one-buffer").Expect(t, noProof, "sceptical.c:", "buffer of an open request")
-	p.run(t, 3, "-exhaustive -bcast linear", "native-broadcast").Expect(t, proved)
 }
 
 func TestAnExitHidesNoFailure(t *testing.T) {

@@ -52,6 +52,7 @@ func TestSharedMemoryInGo(t *testing.T) {
 	for _, name := range []string{"counts-globally", "drains", "drains-by-select"} {
 		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "counts its turns")
 	}
+	p.run(t, 2, "-exhaustive", "sends-in-map-order").Expect(t, 4, "main.go:", "range over a map")
 }
 
 func TestSharedMemoryInC(t *testing.T) {

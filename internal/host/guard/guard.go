@@ -4,6 +4,8 @@
 // handler_unsafe_linux_amd64.go logs it, lets that one instruction run, and protects the page again. The
 // program notices nothing but the time, unless it hands such memory to a system call, which fails with EFAULT.
 //
+// A guard can also follow a goroutine, and list every instruction that it runs.
+//
 // Only Linux on x86-64 lets a process run itself one instruction at a time. Elsewhere New fails.
 package guard
 
@@ -21,4 +23,12 @@ type Access struct {
 	// found: first the word on top of the stack, which is one only in a function with no frame.
 	PC      uintptr
 	Callers [12]uintptr
+}
+
+// Instruction is a thread that is about to run one.
+type Instruction struct {
+	PC        uintptr
+	Registers [16]uintptr // RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, and R8 to R15
+	// The goroutine's stack lies between these.
+	StackLow, StackHigh uintptr
 }

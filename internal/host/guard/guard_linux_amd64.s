@@ -1,3 +1,4 @@
+#include "go_asm.h"
 #include "textflag.h"
 
 #define SYS_rt_sigreturn 15
@@ -89,4 +90,11 @@ TEXT ·claim(SB), NOSPLIT, $0-17
 	LOCK
 	CMPXCHGQ	CX, 0(BX)
 	SETEQ	ret+16(FP)
+	RET
+
+// func setTrapFlag()
+TEXT ·setTrapFlag(SB), NOSPLIT|NOFRAME, $0
+	PUSHFQ
+	ORQ	$const_trapFlag, (SP)
+	POPFQ
 	RET

@@ -22,5 +22,11 @@ func (*Guard) Raise() {}
 // Lower returns the accesses since Raise.
 func (*Guard) Lower() []Access { return nil }
 
+// Follow starts to log instructions.
+func (*Guard) Follow() {}
+
+// Unfollow returns the instructions since Follow.
+func (*Guard) Unfollow() (log []Instruction, whole bool) { return nil, false }
+
 // Close ends the guard.
 func (*Guard) Close() {}

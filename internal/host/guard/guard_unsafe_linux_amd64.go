@@ -39,6 +39,7 @@ type Guard struct {
 	logged int
 	log    [maxSingle + maxPages + 2*maxRanges]Access
 	step   step
+	trace  trace
 }
 
 // guards is the process's, as signal handlers are. The handler can take no lock of

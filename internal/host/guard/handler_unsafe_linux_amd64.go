@@ -17,6 +17,7 @@ const (
 	sigIgnore                                                = 1
 
 	trapFlag   = 1 << 8 // of RFLAGS: trap after the next instruction
+	singleStep = 2      // the code of such a SIGTRAP, which is TRAP_TRACE
 	writeFault = 1 << 1 // of a page fault's error code
 
 	// synchronous is the signals that an instruction itself can raise.
@@ -35,14 +36,14 @@ type signalInfo struct {
 
 // context is the kernel's struct ucontext: the thread, as it will go on.
 type context struct {
-	_             [5 + 10]uintptr
-	bp            uintptr
-	_             [4]uintptr
-	sp, pc, flags uintptr
-	_             uintptr
-	errorCode     uintptr
-	_             [3 + 1 + 8]uintptr
-	mask          uintptr
+	_                          [5]uintptr
+	numbered                   [8]uintptr // R8 to R15
+	di, si, bp, bx, dx, ax, cx uintptr
+	sp, pc, flags              uintptr
+	_                          uintptr
+	errorCode                  uintptr
+	_                          [3 + 1 + 8]uintptr
+	mask                       uintptr
 }
 
 // step is the instruction that a guard is letting through.
@@ -57,6 +58,7 @@ type step struct {
 func entryPoints() (entry, restorer uintptr)
 func systemCall(number, a, b, c, d uintptr) uintptr
 func stackBounds() (low, high uintptr)
+func setTrapFlag()
 
 //go:noescape
 func claim(word *uintptr, value uintptr) bool
@@ -79,12 +81,21 @@ func handle(signal uintptr, info *signalInfo, c *context) (next uintptr) {
 			return 0
 		}
 	}
+	stepped := old == &displaced.trap && info.code == singleStep
 	for g := guards.first; g != nil; g = g.next {
 		if g.step.thread == thread {
-			if g.endStep(c); old == &displaced.trap {
-				return 0
+			g.endStep(c)
+			stepped = old == &displaced.trap
+		}
+	}
+	if stepped {
+		c.flags &^= trapFlag
+		for g := guards.first; g != nil; g = g.next {
+			if g.trace.thread == thread {
+				g.trace.add(c)
 			}
 		}
+		return 0
 	}
 	if old.handler > sigIgnore && old.flags&saResetHand == 0 {
 		return old.handler

@@ -33,6 +33,8 @@ type Method struct {
 	Shows    Contents
 	Received []Received // as far as Shows needs to know
 
+	MapsReversed bool // a Go program with probes goes through its maps in the other order
+
 	// Contested is the links on which a cancel races with a transfer. There each message waits for a Match.
 	Contested []Link
 
@@ -44,7 +46,7 @@ type Method struct {
 type Link struct{ From, To int32 }
 
 // Pretends reports whether the run is one that cannot really happen.
-func (m *Method) Pretends() bool { return m.Pretend != WhenAsked || m.Shows != Real }
+func (m *Method) Pretends() bool { return m.Pretend != WhenAsked || m.Shows != Real || m.MapsReversed }
 
 // Contents is what a program finds in the buffer of an open receive.
 type Contents uint8
@@ -55,6 +57,9 @@ const (
 	Nonsense          // other random bytes after each call
 	OldData           // what it held before
 	NewData           // the message, even if that has not been sent yet
+	EvenNew           // the same for every other receive of a UE, and old data for the rest
+	OddNew            // the other way round
+	HalfNew           // the first half of the message
 )
 
 // Received is what a UE's request has got in an earlier run.

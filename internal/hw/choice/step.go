@@ -73,11 +73,12 @@ const (
 	EndsPart                        // the latest such message is over
 	EndsCollective                  // and so is the collective
 	OtherAlgorithm                  // a collective would have run in another way on the host's clock
-	Lends                           // the UE's next step opens a request that has a buffer
+	Lends                           // the UE's next step opens a request that has a buffer; for a receive, Pick others are open, and Delta is its size
 	Alters                          // the program has written to such a buffer
 	Extends                         // Request is a receive of any length, and has got Delta bytes
 	Delivers                        // Request has received Delta more bytes, which are the low ones of Old
 	Reuses                          // the program has changed the buffer of Request, a send that it has freed at Site
+	Ranges                          // the program goes through a map of several keys, which Go may give it in any order
 	MayBuffer                       // the program uses MPI, which leaves open whether a call waits for the other ranks
 )
 

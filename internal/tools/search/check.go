@@ -109,7 +109,8 @@ func (s *Search) conclude(h *History) {
 }
 
 func (l *spin) keepsChanging() Gap {
-	return l.gap("the loop counts its turns, or changes another variable in each, and the search cannot try every count", "remove that, or give the loop a limit of 2,000 turns or fewer")
+	return l.gap("the loop counts its turns, or allocates or changes something else in each, and the search cannot try every count",
+		"move that out of the loop, or give the loop a limit of 2,000 turns or fewer")
 }
 
 // Once for each line, a loop is checked with each of checkedTurns, and with choice.LongSpin.
@@ -140,8 +141,8 @@ func (s *Search) planChecks(h *History) {
 	if fresh != nil {
 		s.checkSpin(h, *fresh, min(manyTurns, s.method.MostTurns()), choice.Moment{})
 	}
-	if len(h.exposed)+len(h.lent) > 0 {
-		s.checkRequests(h)
+	if len(h.exposed)+len(h.lent)+len(h.ranges) > 0 {
+		s.planPretences(h)
 	}
 }
 

@@ -53,17 +53,19 @@ type History struct {
 
 	late []*step // the Tests that have said NotYet
 
-	loops          []choice.LoopSite // newly found
-	spins, givenUp []spin
-	exposed        []choice.Moment // see choice.Exposes
-	resultKept     *choice.Moment  // one of those that Traces
-	wildcard       bool            // one of those has no sender yet
-	lent           []choice.Moment // see choice.Lends
-	received       []choice.Received
-	altered        bool // see choice.Alters
-	otherAlgorithm bool // see choice.OtherAlgorithm
-	mayBuffer      bool // see choice.MayBuffer
-	pollsAreWaits  bool // the search takes polling loops for waits: see poll.go
+	loops                   []choice.LoopSite // newly found
+	spins, givenUp          []spin
+	exposed                 []choice.Moment // see choice.Exposes
+	resultKept              *choice.Moment  // one of those that Traces
+	wildcard                bool            // one of those has no sender yet
+	lent                    []choice.Moment // see choice.Lends
+	lendsSeveral, lendsLong bool            // receives' buffers, without probes
+	ranges                  []choice.Moment // see choice.Ranges
+	received                []choice.Received
+	altered                 bool // see choice.Alters
+	otherAlgorithm          bool // see choice.OtherAlgorithm
+	mayBuffer               bool // see choice.MayBuffer
+	pollsAreWaits           bool // the search takes polling loops for waits: see poll.go
 
 	// Gaps is what the run shows that the search cannot cover, apart from the trail's own notes.
 	Gaps []Gap
@@ -101,6 +103,7 @@ func Read(trail []choice.Step, ues int) *History {
 	reserved := make([]int64, ues)
 	for _, s := range trail {
 		now, rank := h.clocks[s.Actor], s.Actor.Rank()
+		next := choice.Moment{Actor: s.Actor, Nth: now[s.Actor] + 1}
 		switch s.Kind {
 		case choice.Give:
 			h.give(&s, now)
@@ -124,9 +127,9 @@ func Read(trail []choice.Step, ues int) *History {
 		case choice.Polls:
 			h.loops = append(h.loops, s.Loop)
 		case choice.Spins:
-			h.spins = append(h.spins, spin{s, choice.Moment{Actor: s.Actor, Nth: now[s.Actor] + 1}})
+			h.spins = append(h.spins, spin{s, next})
 		case choice.GivesUp:
-			h.givenUp = append(h.givenUp, spin{s, choice.Moment{Actor: s.Actor, Nth: now[s.Actor] + 1}})
+			h.givenUp = append(h.givenUp, spin{s, next})
 		case choice.Exposes:
 			at := choice.Moment{Actor: s.Actor, Nth: now[s.Actor]}
 			h.wildcard = h.wildcard || s.Peer == choice.Any
@@ -134,7 +137,10 @@ func Read(trail []choice.Step, ues int) *History {
 				h.resultKept = &at
 			}
 		case choice.Lends:
-			h.lent = append(h.lent, choice.Moment{Actor: s.Actor, Nth: now[s.Actor] + 1})
+			h.lent = append(h.lent, next)
+			h.lendsSeveral, h.lendsLong = h.lendsSeveral || s.Pick > 0, h.lendsLong || s.Delta > longMessage
+		case choice.Ranges:
+			h.ranges = append(h.ranges, next)
 		case choice.Extends:
 			h.receivedBy(&s).Length = s.Delta
 		case choice.Delivers:

@@ -4,17 +4,23 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gorcce/gorcce/internal/base/pick"
 	"github.com/gorcce/gorcce/internal/hw/choice"
 )
 
 // A program can find out that a request is over without asking: from the result of the call that opens it, from
 // its struct, or from its buffer. This file plans the checks that pretend so, to see whether the program looks.
+// Another pretends that Go has chosen another order for its maps.
+
+// longMessage is the most bytes that surely arrive in one piece.
+const longMessage = 32
 
 // pretence names such a check.
 type pretence struct {
 	ends   choice.Ending
 	sender int32
 	shows  choice.Contents
+	maps   bool
 	actor  choice.Actor
 	course uint64 // of that actor, since it may look at a request on one path and not on another
 }
@@ -32,8 +38,8 @@ func (h *History) courses() map[choice.Actor]uint64 {
 	return courses
 }
 
-// checkRequests plans those that a run is the first to allow.
-func (s *Search) checkRequests(h *History) {
+// planPretences plans those that a run is the first to allow.
+func (s *Search) planPretences(h *History) {
 	s.exposed = s.exposed || len(h.exposed) > 0
 	courses := h.courses()
 	isNew := func(requests []choice.Moment, p pretence) (some bool) {
@@ -53,6 +59,24 @@ func (s *Search) checkRequests(h *History) {
 	if isNew(h.lent, pretence{shows: choice.Nonsense}) {
 		s.checkBuffers(h, choice.Nonsense, h.received)
 	}
+	if isNew(h.ranges, pretence{maps: true}) {
+		s.checkMaps(h)
+	}
+}
+
+func (s *Search) checkMaps(h *History) {
+	method := s.passMethod()
+	method.MapsReversed = true
+	s.check(h.steps, method, func(other *History) {
+		at := h.ranges[0]
+		for i, step := range h.steps {
+			if i == len(other.steps) || !step.is(&other.steps[i].move) {
+				at = step.moment()
+				break
+			}
+		}
+		s.addGap(Gap{At: at, Why: "what the program does depends on the order of a range over a map, which Go chooses at random; sort the keys first"})
+	})
 }
 
 func (s *Search) checkEnding(h *History, ends choice.Ending, sender int32) {
@@ -67,7 +91,7 @@ func (s *Search) checkEnding(h *History, ends choice.Ending, sender int32) {
 	})
 }
 
-// checkBuffers starts with nonsense. That run notes the messages, which the other two need.
+// checkBuffers starts with nonsense. That run notes the messages, which the others need.
 func (s *Search) checkBuffers(h *History, shows choice.Contents, received []choice.Received) {
 	method := s.passMethod()
 	method.Shows, method.Received = shows, received
@@ -78,11 +102,14 @@ func (s *Search) checkBuffers(h *History, shows choice.Contents, received []choi
 	})
 	if names := planned.names; shows == choice.Nonsense {
 		planned.agrees = func(noted *History) {
-			if slices.ContainsFunc(noted.received, func(r choice.Received) bool { return len(r.Data) > 0 }) {
-				s.names = names // a restart that drops the two must plan all three again
-				s.checkBuffers(h, choice.OldData, h.received)
-				s.names = names
-				s.checkBuffers(h, choice.NewData, noted.received)
+			if !slices.ContainsFunc(noted.received, func(r choice.Received) bool { return len(r.Data) > 0 }) {
+				return
+			}
+			for shows := choice.OldData; shows <= choice.HalfNew; shows++ {
+				if shows <= choice.NewData || pick.If(shows == choice.HalfNew, h.lendsLong, h.lendsSeveral) {
+					s.names = names // a restart that drops these must plan all again
+					s.checkBuffers(h, shows, noted.received)
+				}
 			}
 		}
 	}

@@ -440,6 +440,16 @@ static int thread(void) { return pthread_create(&(pthread_t){0}, NULL, stop_soon
 
 static int by_signal(void) { return signal(SIGALRM, stop), alarm(20), spin(); }
 
+static int polls_until_over(void) {
+    if (me) return send_one();
+    while (!y && !over) RCCE_recv_test((char *)&x, sizeof x, 1, &y);
+    return !y;
+}
+
+static int thread_as_a_limit(void) { return pthread_create(&(pthread_t){0}, NULL, stop_soon, NULL) || polls_until_over(); }
+
+static int signal_as_a_limit(void) { return signal(SIGALRM, stop), alarm(20), polls_until_over(); }
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -457,7 +467,8 @@ int main(int argc, char **argv) {
                {"two-exits", two_exits}, {"two-exits-by-calls", two_exits_by_calls}, {"waits-for-the-least", waits_for_the_least},
                {"kills", kills}, {"maps-an-mpb", maps_an_mpb}, {"listed", listed}, {"finds-the-message", finds_the_message}, {"finds-the-old-value", finds_the_old_value}, {"finds-a-part", finds_a_part},
                {"any-length-early", any_length_early}, {"any-length-late", any_length_late},
-               {"in-a-macro", ended_in_a_macro}, {"result", result}, {"changed", changed}, {"helper", helper}, {"thread", thread}, {"signal", by_signal}};
+               {"in-a-macro", ended_in_a_macro}, {"result", result}, {"changed", changed}, {"helper", helper}, {"thread", thread}, {"signal", by_signal},
+               {"thread-as-a-limit", thread_as_a_limit}, {"signal-as-a-limit", signal_as_a_limit}};
     RCCE_init(&argc, &argv);
     me = RCCE_ue();
     shared = (volatile int *)RCCE_shmalloc(32);

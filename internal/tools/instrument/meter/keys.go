@@ -51,16 +51,21 @@ func (u *UE) EndLoop(site int) {
 	}
 }
 
-// SortKeys puts a map's keys in an order that is the same in every run.
+// SortKeys puts a map's keys in an order that is the same in every run, unless a search tries the reverse.
 func (u *UE) SortKeys(keys any) {
+	all := reflect.ValueOf(keys)
 	switch common := keys.(type) { // these go without reflection, which is slow
 	case []int:
 		slices.Sort(common)
 	case []string:
 		slices.Sort(common)
 	default:
-		all := reflect.ValueOf(keys)
 		sort.Slice(keys, func(i, j int) bool { return u.compare(all.Index(i), all.Index(j)) < 0 })
+	}
+	if n := all.Len(); n > 1 && u.ctx.Guide.Ranges() {
+		for i, swap := 0, reflect.Swapper(keys); i < n/2; i++ {
+			swap(i, n-1-i)
+		}
 	}
 }
 
@@ -72,6 +77,9 @@ func (u *UE) Order(keys any) []int {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return u.compare(all[i], all[j]) })
+	if len(order) > 1 && u.ctx.Guide.Ranges() {
+		slices.Reverse(order)
+	}
 	return order
 }
 

@@ -1,0 +1,107 @@
+package sim
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gorcce/gorcce/internal/host/guard"
+	"github.com/gorcce/gorcce/internal/host/memory"
+	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/site"
+)
+
+// A Go program shares its memory with the runtime, so it can have no digest. Without probes, a long spin follows
+// a few turns instead, one instruction at a time. That shows a count which is not on the stack, and a look at the
+// host's clock. Only Linux on x86-64 can do it.
+
+// following is a spin's part in that.
+type following struct {
+	tracer   *guard.Guard // while the program's code runs
+	now, was written      // by the present turn and the last, or nil if that is not followed
+	counters []cpu.Span   // the places that two turns have left differently
+	losses   int          // turns that have not been followed to their end
+
+	looksElsewhere, sleeps bool
+	began                  time.Time // the present turn
+	quick                  bool      // some turn has been too short for a sleep
+}
+
+// written is what a turn has left where it has stored.
+type written map[cpu.Span][]byte
+
+func (g *Guide) isPlainGo() bool { return g.o.program.Caller == nil && g.o.Work == nil }
+
+// follow comes last before the program's own code runs.
+func (g *Guide) follow() {
+	if spin := &g.spin; spin.active && spin.now != nil {
+		var err error
+		if spin.tracer, err = guard.New(); err == nil {
+			spin.tracer.Follow()
+		}
+	}
+}
+
+// unfollow comes first when it stops.
+func (g *Guide) unfollow() {
+	f := &g.spin.following
+	if f.tracer == nil {
+		return
+	}
+	log, whole := f.tracer.Unfollow()
+	footprint := make(chan site.Footprint)
+	go func() { footprint <- site.FootprintOf(log) }() // if this goroutine's stack had to grow, its variables would seem to change
+	done := <-footprint
+	for _, at := range done.Stores {
+		f.now[at] = memory.Peek(at.Start, at.Size)
+	}
+	if f.tracer.Close(); !whole {
+		f.now, f.losses = nil, f.losses+1
+	}
+	f.tracer, f.sleeps = nil, f.sleeps || slices.Contains(done.Calls, "time.Sleep")
+	f.looksElsewhere = f.looksElsewhere || slices.ContainsFunc(done.Calls, looksElsewhere)
+}
+
+// looksElsewhere reports whether one of Go's functions tells of the time, or of what another goroutine has done.
+func looksElsewhere(function string) bool {
+	return site.HasPrefix(function, "time.Now", "time.Since", "time.Until", "context.", "runtime.chanrecv", "runtime.select", "sync.(*Mutex).", "sync.(*RWMutex).") ||
+		site.HasPrefix(function, "sync/atomic.") && strings.Contains(function, "Load")
+}
+
+// compareTurns comes at the start of each turn. It reports whether the loop has been followed as far as it should be.
+func (g *Guide) compareTurns() (enough bool) {
+	const mostLosses = 4 // a turn may be long by chance, as when it helps the garbage collector
+	spin := &g.spin
+	for at, value := range spin.now {
+		old, again := spin.was[at]
+		if again && !bytes.Equal(old, value) && !slices.Contains(spin.counters, at) {
+			spin.counters = append(spin.counters, at)
+		}
+		spin.note.Traces = spin.note.Traces || again && slices.ContainsFunc(value, func(b byte) bool { return b != 0 })
+	}
+	switch {
+	case spin.looksElsewhere:
+		g.Uncovered("the loop looks at a clock, or at something of another goroutine's, so it may give up after any turn", "count its turns instead, or wait with no limit")
+	case spin.losses == mostLosses:
+		g.Uncovered("the loop does too much in a turn to be followed without probes", "give rccerun the source, or wait instead of polling")
+	default:
+		return !g.isPlainGo() || spin.limit <= choice.UsualSpin || spin.was != nil && spin.now != nil
+	}
+	spin.limit, spin.settled = spin.turns, true
+	return true
+}
+
+// planTurn comes after that. A loop that sleeps takes real time, so its spin ends once more turns would show nothing.
+func (g *Guide) planTurn(follow bool) {
+	const shortestSleep = 500 * time.Microsecond
+	spin := &g.spin
+	spin.quick, spin.began = spin.quick || time.Since(spin.began) < shortestSleep, time.Now()
+	switch spin.was, spin.now = spin.now, nil; {
+	case spin.settled && (spin.sleeps || !spin.quick && spin.limit == choice.UsualSpin-1):
+		spin.limit, spin.sleeps = spin.turns, true
+	case follow && !spin.settled && spin.limit > choice.UsualSpin:
+		spin.now = written{}
+	}
+}
