@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Five senders to one wildcard receiver have 5! schedules.
@@ -15,17 +16,19 @@ type searcher struct {
 	name    string
 	command []string
 
-	rates []float64 // schedules for each second of CPU time
+	rates, cpuRates []float64 // schedules for each second, and for each second of CPU time
 }
 
 // run counts the CPU time of the command's children too.
 func (s *searcher) run() error {
 	cmd := exec.Command(s.command[0], s.command[1:]...)
+	began := time.Now()
 	out, err := cmd.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), fmt.Sprint(searchSchedules, " ")) {
 		return fmt.Errorf("%s has not run %d schedules (%v):\n%s", s.name, searchSchedules, cmd.ProcessState, out)
 	}
-	s.rates = append(s.rates, searchSchedules/(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds())
+	s.rates = append(s.rates, searchSchedules/time.Since(began).Seconds())
+	s.cpuRates = append(s.cpuRates, searchSchedules/(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds())
 	return nil
 }
 
@@ -63,9 +66,9 @@ func (b *bench) search(t *table) error {
 		}
 		slices.Reverse(order)
 	}
-	t.head("Search|Schedules for each second of CPU time|Compared with `Config`", "---|--:|--:")
+	t.head("Search|Schedules a second|Compared with `Config`|The same, by CPU time", "---|--:|--:|--:")
 	for _, s := range all {
-		t.row(s.name, figure(median(s.rates)), spread(quotients(s.rates, config.rates)))
+		t.row(s.name, figure(median(s.rates)), spread(quotients(s.rates, config.rates)), spread(quotients(s.cpuRates, config.cpuRates)))
 	}
 	return nil
 }

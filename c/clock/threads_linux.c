@@ -20,12 +20,13 @@ static void *required(void *function) {
     return function;
 }
 
-/* TIMED defines wait_NAME, which calls the C library's NAME. A library's constructor may do so before ours has run. */
+/* TIMED defines wait_NAME, which calls the C library's NAME. A library's constructor may do so before ours has run.
+ * A tenant has no signal handlers, and starts anew for each run of a search, so it does not look for them early. */
 #define LIST(...) __VA_ARGS__
 #define TIMED(name, second_name, clock, parameters, ...) \
     WEAK __typeof__(name) second_name; \
     static __typeof__(name) *host_##name; \
-    __attribute__((constructor(102))) static void find_##name(void) { host_##name = find(#name, second_name); } \
+    __attribute__((constructor(102))) static void find_##name(void) { host_##name = gorcce_is_tenant() ? NULL : find(#name, second_name); } \
     static int wait_##name(gorcce_site at, LIST parameters, const struct timespec *t) { \
         __typeof__(name) *host = required(host_##name ? (void *)host_##name : find(#name, second_name)); \
         gorcce_timeout timeout; \

@@ -4,6 +4,7 @@ package tenant
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -86,11 +87,19 @@ func (g *gauge) measure() (u usage, err error) {
 	if _, err := fmt.Sscan(string(text[:size]), &u.reserved, &u.resident); err != nil {
 		return u, err
 	}
+	open, err := g.countDescriptors()
+	return usage{open, u.reserved * pageSize, u.resident * pageSize}, err
+}
+
+func (g *gauge) countDescriptors() (int, error) {
+	if folder, err := g.descriptors.Stat(); err == nil && folder.Size() > 0 { // as it is since Linux 6.2
+		return int(folder.Size()), nil
+	}
 	if _, err := g.descriptors.Seek(0, io.SeekStart); err != nil {
-		return u, err
+		return 0, err
 	}
 	names, err := g.descriptors.Readdirnames(0)
-	return usage{len(names), u.reserved * pageSize, u.resident * pageSize}, err
+	return len(names), err
 }
 
 // canGoOn reports whether the run that has just ended can be undone.
@@ -114,9 +123,13 @@ func (s *series) next(h *host) error {
 	for i := range h.states {
 		C.gorcce_unmap(&h.states[i])
 	}
-	if s.snapshot.restore() != nil || h.guest.Leave() != nil {
+	if s.snapshot.discard() != nil {
 		return io.EOF // the run counts all the same
 	}
+	if err := errors.Join(s.link.End(), h.guest.Leave()); err != nil {
+		return err
+	}
+	s.snapshot.restore() // while rccerun reads the run
 	chip, err := s.link.Next()
 	if err != nil {
 		return err

@@ -64,15 +64,19 @@ func takeSnapshot(spans []pages.Span) (*snapshot, error) {
 	return s, nil
 }
 
-// restore needs the tenants to be stopped, and their pages to be mapped as they were.
-func (s *snapshot) restore() error {
+// discard is the first half of undoing a run. It needs the tenants to be stopped, and their pages to be mapped as they were.
+func (s *snapshot) discard() error {
 	for _, part := range s.untouched {
 		if err := unix.Madvise(span{part.Start, part.End}.bytes(), syscall.MADV_DONTNEED); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// restore is the second.
+func (s *snapshot) restore() {
 	for _, c := range s.kept {
 		copy(memory[byte](c.at, uintptr(len(c.bytes))), c.bytes)
 	}
-	return nil
 }

@@ -55,7 +55,7 @@ func (j Job) Exhaust(ctx context.Context, budget Budget, workers int, passed fun
 		last       *Result // of the latest class
 		genuineRun *Result // of the latest run that has pretended nothing
 		began      = time.Now()
-		pool       = pool{job: trial, workers: workers, runs: map[string]chan *Result{}}
+		pool       = newPool(trial, workers)
 	)
 	ctx, stopWorkers := context.WithCancel(ctx)
 	defer pool.running.Wait()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"sync"
 	"sync/atomic"
 
@@ -18,9 +19,15 @@ const aheadPerWorker = 16
 type pool struct {
 	job     Job
 	workers int
-	runs    map[string]chan *Result // by schedule
+	warm    int                     // those that have made a run
+	runs    map[string]chan *Result // by keyOf
 	busy    atomic.Int32
+	freed   chan struct{} // a worker has ended its run
 	running sync.WaitGroup
+}
+
+func newPool(j Job, workers int) *pool {
+	return &pool{job: j, workers: workers, warm: 1, runs: map[string]chan *Result{}, freed: make(chan struct{}, 1)}
 }
 
 // run returns the run of a schedule.
@@ -28,27 +35,68 @@ func (p *pool) run(ctx context.Context, s *choice.Schedule, planned iter.Seq[*ch
 	if p.workers == 1 {
 		return p.job.guided(ctx, s)
 	}
-	wanted := p.start(ctx, s)
-	for later := range planned {
-		if int(p.busy.Load()) >= p.workers || len(p.runs) >= aheadPerWorker*p.workers {
-			break
-		}
-		p.start(ctx, later)
+	wanted := keyOf(s)
+	for p.runs[wanted] == nil && int(p.busy.Load()) >= p.workers { // one more would have to start a process of its own
+		<-p.freed
+	}
+	if p.runs[wanted] == nil {
+		p.start(ctx, wanted, s)
 	}
 	defer delete(p.runs, wanted)
-	return <-p.runs[wanted]
+	for {
+		if int(p.busy.Load()) < p.workers {
+			p.runAhead(ctx, wanted, planned)
+		}
+		select {
+		case r := <-p.runs[wanted]:
+			return r
+		case <-p.freed:
+		}
+	}
 }
 
-func (p *pool) start(ctx context.Context, s *choice.Schedule) (key string) {
-	if key = fmt.Sprint(s, s.Order); p.runs[key] == nil {
-		result := make(chan *Result, 1)
-		p.runs[key] = result
-		p.busy.Add(1)
-		p.running.Go(func() {
-			r := p.job.guided(ctx, s)
-			p.busy.Add(-1)
-			result <- r
-		})
+// runAhead gives each spare worker a run. To make room, it forgets those that are not due soon: the search may have begun again.
+func (p *pool) runAhead(ctx context.Context, wanted string, planned iter.Seq[*choice.Schedule]) {
+	room, soon := aheadPerWorker*p.workers, map[string]bool{wanted: true}
+	var furthest *choice.Schedule
+	for later := range planned {
+		busy := int(p.busy.Load())
+		if busy >= p.workers {
+			return
+		}
+		key := keyOf(later)
+		if p.runs[key] == nil && busy < p.warm {
+			p.start(ctx, key, later)
+		} else if p.runs[key] == nil {
+			furthest = later
+		}
+		if soon[key] = true; len(soon) == room {
+			break
+		}
 	}
-	return key
+	if furthest != nil { // a worker's first run is slow, so let it be one that nobody waits for
+		p.warm++
+		p.start(ctx, keyOf(furthest), furthest)
+	}
+	if len(p.runs) > 2*room {
+		maps.DeleteFunc(p.runs, func(key string, _ chan *Result) bool { return !soon[key] })
+	}
 }
+
+func (p *pool) start(ctx context.Context, key string, s *choice.Schedule) {
+	result := make(chan *Result, 1)
+	p.runs[key] = result
+	p.busy.Add(1)
+	p.running.Go(func() {
+		r := p.job.guided(ctx, s)
+		p.busy.Add(-1)
+		result <- r
+		select {
+		case p.freed <- struct{}{}:
+		default:
+		}
+	})
+}
+
+// keyOf adds what a schedule's text leaves out.
+func keyOf(s *choice.Schedule) string { return fmt.Sprint(s, s.Order, s.Shows, s.MapsReversed) }

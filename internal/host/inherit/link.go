@@ -9,8 +9,8 @@ const EnvLink = "RCCE_LINK_FD"
 //
 //	rccerun                            child
 //	  starts it with the first run
-//	  AwaitEnd             <------       Next: the run is over
-//	  Begin                ------>       the next run's chip, stdout and stderr
+//	  AwaitEnd             <------       End: the run is over
+//	  Begin                ------>       Next: the next run's chip, stdout and stderr
 //
 // After any run the child may exit instead, as one without a link does.
 type Link struct{ socket *os.File }

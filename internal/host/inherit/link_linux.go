@@ -35,15 +35,19 @@ func TakeLink() *Link {
 	return &Link{os.NewFile(uintptr(fd), "link")}
 }
 
-// Next ends the child's output, tells rccerun that its run is over, and waits for
-// another. It returns that run's chip, with its stdout and stderr in place, or io.EOF.
-func (l *Link) Next() (chip *os.File, err error) {
+// End ends the child's output, and tells rccerun that its run is over. It returns io.EOF if rccerun is gone.
+func (l *Link) End() error {
 	if err := errors.Join(unix.Dup3(0, 1, 0), unix.Dup3(0, 2, 0)); err != nil { // stdin is /dev/null
-		return nil, err
+		return err
 	}
 	if _, err := l.socket.Write([]byte{0}); err != nil {
-		return nil, io.EOF
+		return io.EOF
 	}
+	return nil
+}
+
+// Next waits for another run. It returns that run's chip, with its stdout and stderr in place, or io.EOF.
+func (l *Link) Next() (chip *os.File, err error) {
 	fds := l.receive()
 	if len(fds) != 3 {
 		return nil, io.EOF

@@ -2,6 +2,7 @@ package process
 
 import (
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,8 +33,13 @@ type output struct {
 	// The pump's own.
 	launcher        *lines.Producer
 	begun, finished int // how many ranks are past their prologue, and their epilogue
-	buffer          []byte
+	buffer          *[bufferSize]byte
 }
+
+const bufferSize = 64 << 10
+
+// buffers spares a search one for each of its runs.
+var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 
 // source is the output of one child.
 type source struct {
@@ -64,7 +70,6 @@ func newOutput(job *Job, children int) (o *output, err error) {
 	o = &output{
 		board: job.Machine.Board(), inTurns: settings.Sim && settings.Processes, tagged: job.Tag && settings.Processes,
 		notes: make(chan string, 16), broken: make(chan error, 1), ended: make(chan struct{}),
-		buffer: make([]byte, 64<<10),
 	}
 	// With one pipe for both, a UE's errors stay in order with its output.
 	o.streams = []*lines.Stream{{To: job.Stdout, Timeless: settings.Sim}}
@@ -129,6 +134,8 @@ func (o *output) say(text string) {
 // pump runs until the children are gone and their pipes at eof, or closing is set.
 func (o *output) pump() {
 	defer close(o.ended)
+	o.buffer = buffers.Get().(*[bufferSize]byte)
+	defer buffers.Put(o.buffer)
 	var polled []pipe.End
 	var ranks []int
 	var pipes []*childPipe
@@ -165,7 +172,7 @@ func (o *output) pump() {
 // read takes what a pipe holds, and reports whether there may be more.
 func (o *output) read(p *childPipe) bool {
 	var n int
-	if n, p.eof = p.reader.Take(o.buffer); n > 0 {
+	if n, p.eof = p.reader.Take(o.buffer[:]); n > 0 {
 		p.producer.Write(p.dump.Pass(o.buffer[:n]), time.Now())
 	} else if p.eof && !o.inTurns { // in turns, the moment at which a process ends must not show
 		p.finish()
@@ -178,7 +185,7 @@ func (o *output) read(p *childPipe) bool {
 func (o *output) readRest(src *source) {
 	const largestPipe = 1 << 20
 	for _, p := range src.pipes {
-		for range largestPipe / len(o.buffer) {
+		for range largestPipe / bufferSize {
 			if p.eof || !o.read(p) {
 				break
 			}
