@@ -19,7 +19,7 @@ import (
 // Budget limits an exhaustive search. Schedules or Time of 0 is no limit.
 type Budget struct {
 	Schedules int
-	Time      time.Duration // no run is begun after it
+	Time      time.Duration // no run is begun after it, and any but the first is cut short
 	Turns     int           // that a polling loop is given to end by itself; 0 is choice.LongSpin
 }
 
@@ -48,66 +48,83 @@ func (unfinished) ExitStatus() int { return launch.StatusUnfinished }
 func (j Job) Exhaust(ctx context.Context, budget Budget, workers int, passed func(schedules int)) Searched {
 	trial, done := j.trial().repeated()
 	defer done()
-	var (
-		s          = search.New(budget.Turns)
-		warnings   []check.Finding
-		gaps       = gaps{}
-		last       *Result // of the latest class
-		genuineRun *Result // of the latest run that has pretended nothing
-		began      = time.Now()
-		pool       = newPool(trial, workers)
-	)
-	ctx, stopWorkers := context.WithCancel(ctx)
+	s, pool, began := &searching{Search: search.New(budget.Turns), job: j, gaps: gaps{}}, newPool(trial, workers), time.Now()
+	runs, stopRuns := context.WithCancel(ctx)
 	defer pool.running.Wait()
-	defer stopWorkers()
+	defer stopRuns()
 	for first := true; ; first = false {
 		schedule := s.Schedule()
-		r := pool.run(ctx, schedule, s.Planned)
+		r := pool.run(runs, schedule, s.Planned)
+		if runs.Err() != nil && ctx.Err() == nil {
+			return s.end(ctx, true)
+		}
 		if !r.Ran || r.outOfMemory() || context.Cause(ctx) != nil {
 			return Searched{Result: r, Schedules: s.Count}
 		}
 		genuine := !schedule.Pretends()
-		if (first || genuine && r.Status() != 0) && j.trial().guardDisturbs(ctx, r) {
+		switch {
+		case (first || genuine && r.Status() != 0) && j.trial().guardDisturbs(ctx, r):
 			j.Spec.Unguarded = true
 			return j.Exhaust(ctx, budget, workers, passed)
-		}
-		if genuine && r.Status() != 0 && (r.verdict == choice.Followed || r.verdict == choice.Polled) {
+		case genuine && r.Status() != 0 && (r.verdict == choice.Followed || r.verdict == choice.Polled):
 			return Searched{Result: j.explainFailure(ctx, r), Schedules: s.Count + 1, Fails: true}
-		}
-		if genuine && r.exiter != choice.Any {
+		case genuine && r.exiter != choice.Any:
 			return j.exhaustProcesses(ctx, budget, workers, passed, r)
+		case first && budget.Time > 0:
+			defer time.AfterFunc(budget.Time-time.Since(began), stopRuns).Stop()
 		}
-		r.history.Passed = r.Status() == 0 && r.exiter == choice.Any
-		count := s.Count
-		more := (!genuine || r.verdict != choice.TooLong) && s.Advance(r.history)
-		if last == nil || s.Count > count {
-			last = r
-		}
-		if genuine {
-			warnings, genuineRun = check.Merge(warnings, r.Findings), r
-		}
-		gaps.add(ctx, j, genuineRun, s.Gaps)
-		s.Gaps = nil
+		more := s.advance(ctx, r)
 		spent := budget.Schedules > 0 && max(s.Count, s.Repeats) >= budget.Schedules && s.Counts() || budget.Time > 0 && time.Since(began) >= budget.Time
-		if more && !spent {
-			passed(s.Count)
-			continue
+		if !more || spent {
+			return s.end(ctx, more)
 		}
-		if j.Outputs.Wanted() && last.verdict == choice.Followed {
-			last = j.guided(ctx, last.Spec.Schedule)
-		}
-		end := Searched{Result: last, Schedules: s.Count, Uncovered: gaps.lines()}
-		if last.Findings = warnings; end.Uncovered != nil {
-			last.Err = noProof(end.Uncovered...)
-		} else if more {
-			last.Err = fmt.Errorf("%w: its budget is spent, with %d run and no failure so far, and at least %d to go", ErrUnfinished, s.Count, s.Pending())
-			if gap, known := s.Busiest(last.history); known {
-				gaps.add(ctx, j, last, []search.Gap{gap})
-				last.Err = fmt.Errorf("%w\n  %s", last.Err, gaps.lines()[0])
-			}
-		}
-		return end
+		passed(s.Count)
 	}
+}
+
+// searching is a search, and what its runs have shown so far.
+type searching struct {
+	*search.Search
+	job      Job
+	warnings []check.Finding
+	gaps     gaps
+	last     *Result // of the latest class
+	genuine  *Result // of the latest run that has pretended nothing
+}
+
+// advance takes a run that does not end the search by itself, and reports whether there is another.
+func (s *searching) advance(ctx context.Context, r *Result) (more bool) {
+	genuine, count := !r.Spec.Schedule.Pretends(), s.Count
+	r.history.Passed = r.Status() == 0 && r.exiter == choice.Any
+	more = (!genuine || r.verdict != choice.TooLong) && s.Advance(r.history)
+	if s.last == nil || s.Count > count {
+		s.last = r
+	}
+	if genuine {
+		s.warnings, s.genuine = check.Merge(s.warnings, r.Findings), r
+	}
+	s.gaps.add(ctx, s.job, s.genuine, s.Gaps)
+	s.Gaps = nil
+	return more
+}
+
+// end is for a search in which nothing has failed. more says that it has runs left.
+func (s *searching) end(ctx context.Context, more bool) Searched {
+	last := s.last
+	if s.job.Outputs.Wanted() && last.verdict == choice.Followed {
+		last = s.job.guided(ctx, last.Spec.Schedule)
+	}
+	end := Searched{Result: last, Schedules: s.Count, Uncovered: s.gaps.lines()}
+	if last.Findings = s.warnings; end.Uncovered != nil {
+		last.Err = noProof(end.Uncovered...)
+	} else if more {
+		last.Err = fmt.Errorf("%w: its budget is spent, with %d run and no failure so far, and at least %d to go", ErrUnfinished, s.Count, s.Pending())
+		if gap, known := s.Busiest(last.history); known {
+			s.gaps.add(ctx, s.job, last, []search.Gap{gap})
+			last.Err = fmt.Errorf("%w\n  %s", last.Err, s.gaps.lines()[0])
+		}
+	}
+	return end
 }
 
 // exhaustProcesses follows a run in which a UE has ended the process that all of them share. That

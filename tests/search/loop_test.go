@@ -4,6 +4,7 @@ import (
 	"errors"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gorcce/gorcce/rcce"
 )
@@ -113,3 +114,17 @@ var loops = []scene{
 }
 
 func TestPollingLoops(t *testing.T) { searchScenes(t, loops) }
+
+// The run with the longest spin would go on for hours.
+func TestABudgetEndsARun(t *testing.T) {
+	_, err := exhaust(t, rcce.Config{UEs: 2, MaxTime: time.Second}, polled(func(_ *rcce.UE, isSet func() bool) {
+		for turn := 0; !isSet(); turn++ {
+			if turn > 1000 {
+				time.Sleep(100 * time.Millisecond)
+			}
+		}
+	}))
+	if !errors.Is(err, rcce.ErrUnfinished) {
+		t.Error(err)
+	}
+}
