@@ -71,7 +71,8 @@ func (j Job) Exhaust(ctx context.Context, budget Budget, workers int, passed fun
 		case genuine && r.exiter != choice.Any:
 			return j.exhaustProcesses(ctx, budget, workers, passed, r)
 		case first && budget.Time > 0:
-			defer time.AfterFunc(budget.Time-time.Since(began), stopRuns).Stop()
+			limit := time.AfterFunc(budget.Time-time.Since(began), stopRuns)
+			defer limit.Stop()
 		}
 		more := s.advance(ctx, r)
 		spent := budget.Schedules > 0 && max(s.Count, s.Repeats) >= budget.Schedules && s.Counts() || budget.Time > 0 && time.Since(began) >= budget.Time
