@@ -62,7 +62,7 @@ func newScript(r *rand.Rand) []string {
 		}
 		pair, ends := strings.Split(one("S#|R#,S#|R#,L#|M#,U#|V#,s#|R#,S#|r#"), "|"), "w,T,t1,t2,k,k t1,a,C,"
 		if wild {
-			pair, ends = []string{"S#", "R9"}, "t1,t2,k,k t1,"
+			pair, ends = []string{"S#", "R9"}, "t1,t2,k,k t1,C,"
 		}
 		add(a, pair[0], b)
 		add(b, one("p# ,,,")+pair[1], a)

@@ -4,7 +4,7 @@
 // steps that commute. The method is optimal dynamic partial-order reduction (Abdulla,
 // Aronis, Jonsson and Sagonas, JACM 2017). It looks in each run for pairs of steps that
 // could have come the other way round (race.go), and keeps the way there in a wakeup
-// tree (this file). Only the present run's path is kept, with the branches that leave it.
+// tree (tree.go). Only the present run's path is kept, with the branches that leave it.
 //
 // As in the model checker Must (Enea and others, OOPSLA 2024), sends of different UEs
 // commute, and the choice of a message lies with the receive (mail.go).
@@ -18,24 +18,11 @@ import (
 	"github.com/gorcce/gorcce/internal/hw/choice"
 )
 
-// state is a point on the path.
-type state struct {
-	move     move      // that the path goes on with
-	sleepSet []*move   // every class that can start with one of these has been run
-	branches []*branch // the wakeup tree: what is still to be run from here
-}
-
-// branch is a move, and the ways on from it.
-type branch struct {
-	move     move
-	branches []*branch
-}
-
 // Search is the state of a search. New makes one.
 type Search struct {
 	// Count is the classes that have been run.
 	Count int
-	// Repeats is the runs of later passes: see beginSecondPass and beginNative.
+	// Repeats is the runs of later passes: see pass.go.
 	Repeats int
 	// Gaps is what it cannot cover. Each is added by the Advance of the run that shows it.
 	Gaps []Gap
@@ -86,15 +73,6 @@ func (s *Search) restart() {
 		}
 	}
 	*s = Search{Count: s.earlier, Gaps: s.Gaps, learnt: s.learnt}
-}
-
-// passMethod returns the method of the present pass.
-func (s *Search) passMethod() choice.Method {
-	method := s.method
-	if s.extra > 0 && s.exposed {
-		method.Ends = max(method.Ends, choice.WhenOpened)
-	}
-	return method
 }
 
 // Schedule returns the schedule to run next.
@@ -180,45 +158,6 @@ func (s *Search) Advance(h *History) (more bool) {
 	return !s.over || len(s.checks) > 0 || s.beginSecondPass() || s.beginUnbuffered() || s.beginNative()
 }
 
-// The most runs of a second pass: if no failed poll is seen to leave a trace, and otherwise.
-const sampledRuns, mostRuns = 128, 4096
-
-// beginSecondPass follows a search that has left out failed polls, or requests that end at once, since they
-// made no difference to the steps. The program may still remember them. So they are now tried in combination.
-func (s *Search) beginSecondPass() bool {
-	if s.extra > 0 || !s.pollsDropped && (s.remembers == nil || s.method.Ends != choice.WhenAsked) {
-		return false
-	}
-	runs := sampledRuns
-	if s.remembers != nil {
-		runs = mostRuns
-	}
-	*s = Search{Count: s.Count, Repeats: s.Repeats, Gaps: s.Gaps, learnt: s.learnt, extra: runs}
-	return true
-}
-
-// beginUnbuffered follows the search of an MPI program with buffering. That has tried every matching, and the checker
-// has asked of each whether it needs the buffers. But only the program can tell what it does if a test keeps failing.
-func (s *Search) beginUnbuffered() bool {
-	if s.method.Buffering != choice.Buffered {
-		return false
-	}
-	s.method.Buffering, s.earlier = choice.Unbuffered, s.Count
-	s.restart()
-	return true
-}
-
-// beginNative searches again with the algorithms of a native run, which order the UEs in other ways.
-func (s *Search) beginNative() bool {
-	if !s.otherAlgorithms || s.method.Native {
-		return false
-	}
-	s.method.Native, s.earlier = true, s.Count
-	clear(s.checked)
-	s.restart()
-	return true
-}
-
 // explore takes the run of the path.
 func (s *Search) explore(h *History) (more bool) {
 	at, kept := s.divergence(h.steps), h.withoutFailedPolls()
@@ -264,11 +203,6 @@ func (s *Search) growsWithoutEnd(h *History) bool {
 	s.addGap(steps[len(steps)/2].gap("the loop writes or sends as it polls, so there is always a run with one more turn", "only read in the loop, wait for a flag instead, or give the loop a small limit"))
 	s.giveUp()
 	return true
-}
-
-// giveUp drops the passes that were still to come.
-func (s *Search) giveUp() {
-	s.checks, s.pollsDropped, s.exposed, s.remembers, s.otherAlgorithms, s.method.Buffering = nil, false, false, nil, false, choice.Unbuffered
 }
 
 // maxPlanned limits a search's memory. The way to each race may be as long as the run.
@@ -320,92 +254,6 @@ func (s *Search) diverged(h *History, at int) (more bool) {
 	return s.backtrack(false)
 }
 
-// extend makes the path as long as the run.
-func (s *Search) extend(steps []*step) {
-	for i, step := range steps {
-		if i == len(s.path) {
-			s.path = append(s.path, state{})
-		}
-		s.path[i].move = step.move
-		s.inheritSleepSet(i)
-	}
-}
-
-// inheritSleepSet keeps in a new state's sleep set the moves that commute with the one before it.
-func (s *Search) inheritSleepSet(i int) {
-	if i > s.fork {
-		before := &s.path[i-1]
-		s.path[i].sleepSet = slices.DeleteFunc(slices.Clone(before.sleepSet), before.move.conflicts)
-	}
-}
-
-// backtrack backs up to the last state with a branch, and goes down that. ran says that
-// the last state's move has been made.
-func (s *Search) backtrack(ran bool) bool {
-	for ; len(s.path) > 0; s.path, ran = s.path[:len(s.path)-1], true {
-		last := &s.path[len(s.path)-1]
-		if len(last.branches) == 0 {
-			continue
-		}
-		if ran {
-			last.sleepSet = append(last.sleepSet, new(last.move))
-		}
-		s.fork = len(s.path) - 1
-		b := last.branches[0]
-		last.move, last.branches = b.move, last.branches[1:]
-		for s.planned--; len(b.branches) > 0; b = b.branches[0] {
-			s.planned--
-			s.path = append(s.path, state{move: b.branches[0].move, branches: b.branches[1:]})
-		}
-		return true
-	}
-	return false
-}
-
-// plan sees to it that a run goes on from here with moves, or with an equivalent. It returns
-// how many branches that has added.
-func (s *state) plan(moves []*move) int {
-	branches, rest := s.place(moves)
-	for _, m := range rest {
-		b := &branch{move: *m}
-		*branches, branches = append(*branches, b), &b.branches
-	}
-	return len(rest)
-}
-
-// place returns where the rest of moves would leave the tree, or nil if they need no run.
-func (s *state) place(moves []*move) (branches *[]*branch, rest []*move) {
-	for _, m := range s.sleepSet {
-		if _, can := m.isWeakInitial(moves); can {
-			return nil, nil
-		}
-	}
-	branches = &s.branches
-	for i := 0; i < len(*branches); i++ {
-		b := (*branches)[i]
-		if rest, can := b.move.isWeakInitial(moves); can {
-			if len(b.branches) == 0 || len(rest) == 0 {
-				return nil, nil // that run's own races lead on from there
-			}
-			branches, moves, i = &b.branches, rest, -1
-		}
-	}
-	return branches, moves
-}
-
-// isWeakInitial reports whether some run that is equivalent to one with moves starts with m,
-// and returns what is left of them then.
-func (m *move) isWeakInitial(moves []*move) (rest []*move, can bool) {
-	i := slices.IndexFunc(moves, m.conflicts)
-	switch {
-	case i < 0:
-		return moves, true
-	case moves[i].Actor == m.Actor && moves[i].Pick == m.Pick:
-		return slices.Concat(moves[:i], moves[i+1:]), true
-	}
-	return nil, false
-}
-
 // Pending returns how many runs are planned. Each may lead to more.
 func (s *Search) Pending() int {
 	n := 1
@@ -434,19 +282,4 @@ func (s *Search) Busiest(class *History) (_ Gap, known bool) {
 		}
 	}
 	return class.steps[most].gap("not every order or outcome of this has been tried", "raise the budget, use fewer UEs or rounds, or wait instead of testing"), true
-}
-
-func leaves(branches []*branch) (n int) {
-	for _, b := range branches {
-		n += max(leaves(b.branches), 1)
-	}
-	return n
-}
-
-// size returns how many branches some trees have.
-func size(branches []*branch) (n int) {
-	for _, b := range branches {
-		n += 1 + size(b.branches)
-	}
-	return n
 }
