@@ -134,7 +134,10 @@ func (u *UE) join() {
 	hooks := u.hooks(c, func() uintptr { return uintptr(u.at) }, u.lend)
 	if c.Spec().Sim {
 		hooks.Freed, hooks.Locals, hooks.Digest = u.watchFrees(), u.locals, u.digest
-		hooks.HasThreads, hooks.HasHandlers = u.Threaded, hasHandlers
+		hooks.HasHandlers = hasHandlers
+		if runtime.GOOS == "linux" { // elsewhere that is not known
+			hooks.HasThreads = u.Threaded
+		}
 	}
 	if p, is := u.home.(*process); is {
 		hooks.Unpin = p.guest.Unpin

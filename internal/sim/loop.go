@@ -186,8 +186,8 @@ func (g *Guide) startSpin(first poll) {
 		g.spin.limit = method.MostTurns()
 	}
 	g.spin.note = g.record(choice.Step{Kind: choice.GivesUp, Loop: first.site, Pick: g.unrolled + 1})
-	if g.spin.note.Site = g.line(); g.spin.limit > choice.UsualSpin && g.o.mayBeInterrupted() {
-		g.Uncovered("the loop polls while another thread or a signal handler may end it, after any turn", "wait instead of polling")
+	if g.spin.note.Site = g.line(); g.o.program.HasHandlers != nil && g.o.program.HasHandlers() {
+		g.Uncovered("the loop polls while a signal handler may end it, after any turn", "wait instead of polling")
 	}
 }
 

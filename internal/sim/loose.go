@@ -81,28 +81,6 @@ func (o *Observer) watch(mem []byte) {
 	}
 }
 
-// noteThreads comes at each call. The guard is down while the library runs, and so would miss what a thread does meanwhile.
-func (o *Observer) noteThreads() {
-	const reason, remedy = "the UE has shared memory, and another thread, whose accesses the search cannot see", "do that work on the UE's own thread"
-	switch {
-	case o.guard == nil:
-	case o.program.HasThreads != nil:
-		if o.program.HasThreads() {
-			o.Guide.Uncovered(reason, remedy)
-		}
-	case o.Work != nil && o.Work.Unseen.FirstThread != "":
-		o.Guide.UncoveredAt(o.run.Texts.Intern(o.Work.Unseen.FirstThread), reason, remedy)
-	}
-}
-
-// mayBeInterrupted reports whether anything but the UE's own thread may change its variables.
-func (o *Observer) mayBeInterrupted() bool {
-	if o.program.HasThreads != nil {
-		return o.program.HasThreads() || o.program.HasHandlers()
-	}
-	return o.Work != nil && o.Work.Unseen.FirstThread != ""
-}
-
 // countFreeLook is for a load that has been no step, since it only repeats one. A loop that polls in
 // vain makes very many of those before it is given up, which would take too long under guard.
 func (o *Observer) countFreeLook() {

@@ -172,18 +172,6 @@ func (g *Guide) OtherAlgorithm() {
 	}
 }
 
-// Ranges says that a Go program goes through a map of several keys, and reports whether it is to do so backwards. It is false on a nil Guide.
-func (g *Guide) Ranges() (backwards bool) {
-	if g == nil {
-		return false
-	}
-	if !g.ranged {
-		g.ranged = true
-		g.note(choice.Ranges, choice.Span{})
-	}
-	return g.o.run.Spec.Schedule.MapsReversed
-}
-
 // Reuses says that the program has changed the buffer of a send whose request it has freed, on a "file:line".
 func (g *Guide) Reuses(number int64, line event.Text) {
 	g.record(choice.Step{Kind: choice.Reuses, Request: number}).Site = line

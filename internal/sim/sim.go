@@ -139,7 +139,7 @@ type Program struct {
 	Caller func() uintptr
 	// HasThreads reports whether the program has started threads that are still there. It may be nil.
 	HasThreads func() bool
-	// HasHandlers reports whether it handles a signal that a timer or another process may send. It is nil if HasThreads is.
+	// HasHandlers reports whether it handles a signal that a timer or another process may send. It may be nil.
 	HasHandlers func() bool
 	// Unpin frees the program's thread to run on any host CPU. It is nil unless the UE is a process.
 	Unpin func()
@@ -229,7 +229,7 @@ func (o *Observer) Enter(name string) {
 	if o.Guide != nil {
 		o.restoreBuffers()
 		o.Guide.enter()
-		o.noteThreads()
+		o.Guide.noteThreads()
 	}
 	if o.Clock != nil {
 		o.unit.Advance(o.run.Model.Call(o.id))
@@ -263,7 +263,7 @@ func (o *Observer) Close(last func()) {
 		o.Clock.pauseProgram()
 	}
 	if o.Guide != nil {
-		o.noteThreads()
+		o.Guide.noteThreads()
 		o.Guide.abandonRequests()
 	}
 	last()

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
@@ -32,4 +33,29 @@ func (g *Guide) line() event.Text {
 		return g.o.site
 	}
 	return g.o.program.Locate()
+}
+
+// noteThreads comes at each call. A schedule orders UEs, but not the threads or goroutines of one.
+func (g *Guide) noteThreads() {
+	const reason, remedy = "the UE has another thread, and the search cannot try every order of their work", "do that work on the UE's own thread"
+	switch o := g.o; {
+	case o.Work != nil && o.Work.Unseen.FirstThread != "":
+		g.UncoveredAt(o.run.Texts.Intern(o.Work.Unseen.FirstThread), reason, remedy)
+	case o.program.HasThreads != nil && o.program.HasThreads():
+		g.Uncovered(reason, remedy)
+	}
+}
+
+// Ranges says that a Go program with probes goes through a map of several keys, and reports
+// whether it is to do so backwards. It is false on a nil Guide.
+func (g *Guide) Ranges(at *cpu.Line) (backwards bool) {
+	const noted = 4 // after which the bits repeat
+	if g == nil {
+		return false
+	}
+	bits := choice.RangeBits(g.rank, g.ranges)
+	if g.ranges++; g.ranges <= noted {
+		g.record(choice.Step{Kind: choice.Ranges, Delta: int64(bits)}).Site = g.o.Work.siteOf(at)
+	}
+	return bits&g.o.run.Spec.Schedule.ReversedMaps != 0
 }

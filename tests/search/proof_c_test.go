@@ -95,8 +95,8 @@ func TestPollingLoopsInC(t *testing.T) {
 		{"unmoved", "goroutine", noProof, "requests move only"},
 		{"thread", "process", noProof, "loops.c:"},
 		{"signal", "process", noProof, "loops.c:"},
-		{"thread-as-a-limit", "process", noProof, "another thread or a signal handler"},
-		{"signal-as-a-limit", "process", noProof, "another thread or a signal handler"},
+		{"thread-as-a-limit", "process", noProof, "another thread"},
+		{"signal-as-a-limit", "process", noProof, "a signal handler"},
 	})
 	for _, plain := range withoutProbes(t, "loops.c") {
 		plain.run(t, 2, "-exhaustive", "counts-globally").Expect(t, noProof, "counts its turns")

@@ -52,7 +52,10 @@ func TestSharedMemoryInGo(t *testing.T) {
 	for _, name := range []string{"counts-globally", "drains", "drains-by-select"} {
 		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "counts its turns")
 	}
-	p.run(t, 2, "-exhaustive", "sends-in-map-order").Expect(t, 4, "main.go:", "range over a map")
+	for _, name := range []string{"sends-in-map-order", "agrees-on-map-order", "ranges-twice"} {
+		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "main.go:", "range over a map")
+	}
+	p.run(t, 2, "-exhaustive", "workers").Expect(t, 4, "main.go:", "another thread")
 }
 
 func TestSharedMemoryInC(t *testing.T) {

@@ -33,7 +33,7 @@ type Method struct {
 	Shows    Contents
 	Received []Received // as far as Shows needs to know
 
-	MapsReversed bool // a Go program with probes goes through its maps in the other order
+	ReversedMaps MapRanges // of a Go program with probes
 
 	// Contested is the links on which a cancel races with a transfer. There each message waits for a Match.
 	Contested []Link
@@ -46,7 +46,15 @@ type Method struct {
 type Link struct{ From, To int32 }
 
 // Pretends reports whether the run is one that cannot really happen.
-func (m *Method) Pretends() bool { return m.Pretend != WhenAsked || m.Shows != Real || m.MapsReversed }
+func (m *Method) Pretends() bool {
+	return m.Pretend != WhenAsked || m.Shows != Real || m.ReversedMaps != 0
+}
+
+// MapRanges is some of a program's ranges over maps: those whose RangeBits have one in common with it.
+type MapRanges int
+
+// RangeBits returns the bits of a UE's nth range. Any two of a UE's next four, and any two of different UEs, differ in one.
+func RangeBits(rank, nth int) MapRanges { return MapRanges(rank<<3 | nth%4<<1 | 1) }
 
 // Contents is what a program finds in the buffer of an open receive.
 type Contents uint8

@@ -73,7 +73,7 @@ type place struct {
 }
 
 func placeOf(pc uintptr) place {
-	at := place{goItself, "runtime."}                      // as in the vDSO, or the race detector
+	at := place{goItself, "runtime."}                     // as in the vDSO, or the race detector
 	frames := runtime.CallersFrames([]uintptr{pc + 1, 0}) // as if it were a return address
 	for inner, more := "", true; more; {
 		var f runtime.Frame

@@ -34,12 +34,12 @@ func (h *History) gapAt(a choice.Actor, from int, reason, remedy string) Gap {
 	return at.gap(reason, remedy)
 }
 
-// LineOf returns that of a step of a recorded run, or 0.
+// LineOf returns that of a step of a recorded run, or of a range over a map after a UE's last step, or 0.
 func (h *History) LineOf(m choice.Moment) event.Text {
 	if s := h.at(m); s != nil {
 		return s.Site
 	}
-	return 0
+	return h.rangeLines[m]
 }
 
 func (s *Search) addGap(g Gap) { s.Gaps, s.uncovered = append(s.Gaps, g), true }

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // clock says how many steps of each actor something comes after, and then how many requests of each UE.
@@ -61,6 +62,8 @@ type History struct {
 	lent                    []choice.Moment // see choice.Lends
 	lendsSeveral, lendsLong bool            // receives' buffers, without probes
 	ranges                  []choice.Moment // see choice.Ranges
+	rangeLines              map[choice.Moment]event.Text
+	rangeBits               choice.MapRanges // of any of those
 	received                []choice.Received
 	altered                 bool // see choice.Alters
 	otherAlgorithm          bool // see choice.OtherAlgorithm
@@ -95,7 +98,7 @@ func Read(trail []choice.Step, ues int) *History {
 	actors := int(choice.Program(ues))
 	h := &History{
 		byActor: make([][]*step, actors), areas: map[int64][]*step{}, visits: map[int64][][]*step{}, signals: map[signal]clock{},
-		reads: make([][]*step, ues), mail: newMail(ues),
+		reads: make([][]*step, ues), mail: newMail(ues), rangeLines: map[choice.Moment]event.Text{},
 	}
 	for range actors {
 		h.clocks = append(h.clocks, make(clock, actors+ues))
@@ -140,7 +143,8 @@ func Read(trail []choice.Step, ues int) *History {
 			h.lent = append(h.lent, next)
 			h.lendsSeveral, h.lendsLong = h.lendsSeveral || s.Pick > 0, h.lendsLong || s.Delta > longMessage
 		case choice.Ranges:
-			h.ranges = append(h.ranges, next)
+			h.ranges, h.rangeBits = append(h.ranges, next), h.rangeBits|choice.MapRanges(s.Delta)
+			h.rangeLines[next] = s.Site
 		case choice.Extends:
 			h.receivedBy(&s).Length = s.Delta
 		case choice.Delivers:

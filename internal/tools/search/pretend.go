@@ -10,7 +10,7 @@ import (
 
 // A program can find out that a request is over without asking: from the result of the call that opens it, from
 // its struct, or from its buffer. This file plans the checks that pretend so, to see whether the program looks.
-// Another pretends that Go has chosen another order for its maps.
+// Others pretend that Go has chosen another order for some of its maps.
 
 // longMessage is the most bytes that surely arrive in one piece.
 const longMessage = 32
@@ -20,7 +20,7 @@ type pretence struct {
 	ends   choice.Ending
 	sender int32
 	shows  choice.Contents
-	maps   bool
+	maps   choice.MapRanges
 	actor  choice.Actor
 	course uint64 // of that actor, since it may look at a request on one path and not on another
 }
@@ -59,18 +59,20 @@ func (s *Search) planPretences(h *History) {
 	if isNew(h.lent, pretence{shows: choice.Nonsense}) {
 		s.checkBuffers(h, choice.Nonsense, h.received)
 	}
-	if isNew(h.ranges, pretence{maps: true}) {
-		s.checkMaps(h)
+	for bit := choice.MapRanges(1); bit <= h.rangeBits; bit <<= 1 {
+		if bit&h.rangeBits != 0 && isNew(h.ranges, pretence{maps: bit}) {
+			s.checkMaps(h, bit)
+		}
 	}
 }
 
-func (s *Search) checkMaps(h *History) {
+func (s *Search) checkMaps(h *History, reversed choice.MapRanges) {
 	method := s.passMethod()
-	method.MapsReversed = true
+	method.ReversedMaps = reversed
 	s.check(h.steps, method, func(other *History) {
 		at := h.ranges[0]
 		for i, step := range h.steps {
-			if i == len(other.steps) || !step.is(&other.steps[i].move) {
+			if i < len(other.steps) && !step.is(&other.steps[i].move) {
 				at = step.moment()
 				break
 			}
@@ -97,7 +99,8 @@ func (s *Search) checkBuffers(h *History, shows choice.Contents, received []choi
 	method.Shows, method.Received = shows, received
 	planned := s.check(h.steps, method, func(*History) {
 		if !s.uncovered { // or else the probes may have named the very line
-			s.addGap(Gap{At: h.lent[0], Why: "the program uses the buffer of this request, or of a later one, while that is open; wait for the request first"})
+			s.addGap(Gap{At: h.lent[0], Why: "the program uses the buffer of this request, or of a later one, while that is open; " +
+				"wait for the request first, and if it does, look for what differs between runs, such as the order of a Go map"})
 		}
 	})
 	if names := planned.names; shows == choice.Nonsense {

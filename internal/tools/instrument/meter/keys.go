@@ -52,7 +52,7 @@ func (u *UE) EndLoop(site int) {
 }
 
 // SortKeys puts a map's keys in an order that is the same in every run, unless a search tries the reverse.
-func (u *UE) SortKeys(keys any) {
+func (u *UE) SortKeys(site int, keys any) {
 	all := reflect.ValueOf(keys)
 	switch common := keys.(type) { // these go without reflection, which is slow
 	case []int:
@@ -62,7 +62,11 @@ func (u *UE) SortKeys(keys any) {
 	default:
 		sort.Slice(keys, func(i, j int) bool { return u.compare(all.Index(i), all.Index(j)) < 0 })
 	}
-	if n := all.Len(); n > 1 && u.ctx.Guide.Ranges() {
+	at := u.caller
+	if u.knows(site) {
+		at = u.lineOf(u.accounts[site].line)
+	}
+	if n := all.Len(); n > 1 && u.ctx.Guide.Ranges(at) {
 		for i, swap := 0, reflect.Swapper(keys); i < n/2; i++ {
 			swap(i, n-1-i)
 		}
@@ -77,7 +81,7 @@ func (u *UE) Order(keys any) []int {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return u.compare(all[i], all[j]) })
-	if len(order) > 1 && u.ctx.Guide.Ranges() {
+	if len(order) > 1 && u.ctx.Guide.Ranges(u.caller) {
 		slices.Reverse(order)
 	}
 	return order

@@ -73,7 +73,7 @@ func (e *Entries[K, V]) sorted(except []K) *keyList[K] {
 			list.keys = append(list.keys, key)
 		}
 	}
-	sortKeys(e.u, list.keys)
+	sortKeys(e.u, e.site, list.keys)
 	return list
 }
 

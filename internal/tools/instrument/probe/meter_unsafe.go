@@ -101,7 +101,7 @@ func place(u *UE, p unsafe.Pointer) uint64
 func keysOf(u *UE, header *byte) *any
 
 //go:linkname sortKeys github.com/gorcce/gorcce/internal/tools/instrument/meter.(*UE).SortKeys
-func sortKeys(u *UE, keys any)
+func sortKeys(u *UE, site int, keys any)
 
 //go:linkname Order github.com/gorcce/gorcce/internal/tools/instrument/meter.(*UE).Order
 func Order(u *UE, keys any) []int
