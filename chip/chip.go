@@ -83,7 +83,7 @@ func New(config Config) (*Chip, error) {
 	if err := config.complete(); err != nil {
 		return nil, fmt.Errorf("%w: %w", fault.Config, err)
 	}
-	memory, err := region.Create(nil, config.Bytes())
+	memory, err := region.Create(nil, config.Bytes(), nil)
 	if err != nil {
 		return nil, err
 	}

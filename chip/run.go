@@ -29,7 +29,7 @@ func (c *Chip) Run(ctx context.Context, program func(*Core) error) error {
 	}
 	defer c.inUse.Unlock()
 	s := &spec.Spec{UEs: len(c.config.Cores), Mesh: c.config.Mesh, CPUs: runtime.GOMAXPROCS(0)}
-	memory, err := region.Create(nil, sched.Bytes(s))
+	memory, err := region.Create(nil, sched.Bytes(s), nil)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ package tenant
 import "C"
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gorcce/gorcce/internal/host/inherit"
+	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/machine"
 )
 
@@ -21,6 +21,7 @@ import (
 type series struct {
 	link     *inherit.Link
 	snapshot *snapshot
+	stock    region.Stock
 	gauge    gauge
 	first    usage // of the process, before the first run
 }
@@ -123,10 +124,10 @@ func (s *series) next(h *host) error {
 	for i := range h.states {
 		C.gorcce_unmap(&h.states[i])
 	}
-	if s.snapshot.discard() != nil {
+	if h.guest.Machine.Region().KeepIn(&s.stock); s.snapshot.discard() != nil || h.guest.Leave() != nil {
 		return io.EOF // the run counts all the same
 	}
-	if err := errors.Join(s.link.End(), h.guest.Leave()); err != nil {
+	if err := s.link.End(); err != nil {
 		return err
 	}
 	s.snapshot.restore() // while rccerun reads the run
@@ -134,7 +135,7 @@ func (s *series) next(h *host) error {
 	if err != nil {
 		return err
 	}
-	if h.guest.Machine, err = machine.Attach(chip); err != nil {
+	if h.guest.Machine, err = machine.Attach(chip, &s.stock); err != nil {
 		return err
 	}
 	h.guest.Host()

@@ -18,6 +18,7 @@ import (
 
 	"github.com/gorcce/gorcce/internal/host/cpus"
 	"github.com/gorcce/gorcce/internal/hw/event"
+	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
 	"github.com/gorcce/gorcce/internal/machine"
 	"github.com/gorcce/gorcce/internal/run/launch"
@@ -39,7 +40,8 @@ type Job struct {
 	Command []string       // what the trace calls the program
 	Tools   []Tool         // besides the checker and the recorder
 
-	skipLines bool // it is one of a search's runs, whose steps need no lines
+	stock     *region.Stock // of a job that is repeated
+	skipLines bool          // it is one of a search's runs, whose steps need no lines
 }
 
 // Streams is the input and output of a program that is not part of this process.
@@ -58,15 +60,15 @@ type Program interface {
 // Repeater is a Program that makes runs faster if it knows that many will follow.
 type Repeater interface {
 	// Repeat returns the program for quiet runs that differ only in their seed or
-	// schedule. They are as independent as any others. Call done after the last.
-	Repeat() (p Program, done func())
+	// schedule. They are as independent as any others. They take their memory from the stock. Call done after the last.
+	Repeat() (p Program, stock *region.Stock, done func())
 }
 
 // repeated returns the job for many such runs.
 func (j Job) repeated() (_ Job, done func()) {
 	release, stop := func() {}, cpus.KeepTimerPending()
 	if r, ok := j.Program.(Repeater); ok && j.Quiet {
-		j.Program, release = r.Repeat()
+		j.Program, j.stock, release = r.Repeat()
 	}
 	return j, func() { release(); stop() }
 }
@@ -141,7 +143,7 @@ func (j *Job) run(ctx context.Context, r *Result) (err error) {
 		}
 		conclusions = append(conclusions, conclusion)
 	}
-	if stage.Machine, err = machine.New(r.Spec); err != nil {
+	if stage.Machine, err = machine.NewFrom(j.stock, r.Spec); err != nil {
 		return err
 	}
 	stage.Conclude = func(ended error) {

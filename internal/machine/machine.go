@@ -40,7 +40,10 @@ const NoteBytes = 5 * region.HostLine
 const backtraceBytes = 8 << 10
 
 // New makes a machine, after completing and checking its settings.
-func New(s *spec.Spec) (*Machine, error) {
+func New(s *spec.Spec) (*Machine, error) { return NewFrom(nil, s) }
+
+// NewFrom is New with the memory of an earlier machine, if a stock has any.
+func NewFrom(stock *region.Stock, s *spec.Spec) (*Machine, error) {
 	if err := s.Complete(); err != nil {
 		return nil, err
 	}
@@ -48,7 +51,7 @@ func New(s *spec.Spec) (*Machine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("storing the settings: %w", err)
 	}
-	r, err := region.Create(settings, event.TextBytes+sched.Bytes(s)+hardware(s).Bytes()+sim.Bytes(s)+s.UEs*(NoteBytes+backtraceBytes))
+	r, err := region.Create(settings, event.TextBytes+sched.Bytes(s)+hardware(s).Bytes()+sim.Bytes(s)+s.UEs*(NoteBytes+backtraceBytes), stock)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +65,9 @@ func New(s *spec.Spec) (*Machine, error) {
 	return m, nil
 }
 
-// Attach opens the machine whose file this process has inherited.
-func Attach(file *os.File) (*Machine, error) {
-	r, settings, err := region.Attach(file)
+// Attach opens the machine whose file this process has inherited. The stock may be nil.
+func Attach(file *os.File, stock *region.Stock) (*Machine, error) {
+	r, settings, err := region.Attach(file, stock)
 	if err != nil {
 		return nil, err
 	}

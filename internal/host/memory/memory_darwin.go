@@ -30,3 +30,6 @@ func Total() (int64, error) {
 
 // Limits returns none: macOS enforces no ulimit on memory, and adds swap as it needs it.
 func Limits() []Limit { return nil }
+
+// Clear cannot tell here which pages of a file have been written, so it reports false.
+func Clear(*os.File, []byte) bool { return false }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -25,4 +26,27 @@ func Total() (int64, error) {
 	var info unix.Sysinfo_t
 	err := unix.Sysinfo(&info)
 	return int64(info.Totalram) * int64(info.Unit), err
+}
+
+// Clear makes a file all zeros again, and reports whether it could. mem is its start. The
+// pages of that stay where they are mapped, unless they are so many that a new file is quicker.
+func Clear(file *os.File, mem []byte) bool {
+	const most = 4 << 20
+	fd, size := int(file.Fd()), int64(len(mem))
+	if unix.Ftruncate(fd, size) != nil {
+		return false
+	}
+	for end, cleared := int64(0), int64(0); cleared < most; {
+		start, err := unix.Seek(fd, end, unix.SEEK_DATA)
+		if err != nil {
+			return errors.Is(err, unix.ENXIO) // there is no more data
+		}
+		if end, err = unix.Seek(fd, start, unix.SEEK_HOLE); err != nil {
+			return false
+		}
+		if cleared += end - start; cleared < most {
+			clear(mem[start:end])
+		}
+	}
+	return false
 }

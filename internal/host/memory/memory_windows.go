@@ -102,3 +102,6 @@ func Limits() []Limit {
 
 // UnmapAt has nothing to undo.
 func UnmapAt([]byte) error { return nil }
+
+// Clear cannot tell here which pages of a file have been written, so it reports false.
+func Clear(*os.File, []byte) bool { return false }

@@ -58,7 +58,7 @@ func TestTheLogFitsItsRoom(t *testing.T) {
 }
 
 func TestAPayloadComesBackWithoutAllocating(t *testing.T) {
-	r, err := region.Create(nil, LogBytes)
+	r, err := region.Create(nil, LogBytes, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

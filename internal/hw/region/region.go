@@ -58,6 +58,7 @@ type Region struct {
 	head    *preamble
 	carved  int
 	futexes futex.Table
+	stock   *Stock // for Close
 
 	mu     sync.Mutex
 	views  map[Extent]*view
@@ -66,15 +67,11 @@ type Region struct {
 
 // Create makes a region with room to carve size bytes, and stores the settings
 // for those who attach.
-func Create(settings []byte, size int) (*Region, error) {
-	file, err := memory.NewFile()
-	if err != nil {
-		return nil, fmt.Errorf("creating the chip's memory: %w", err)
-	}
+func Create(settings []byte, size int, stock *Stock) (*Region, error) {
 	mapped := roundUp(int64(2*HostLine+len(settings)+size), granule)
-	r, err := mapFile(file, mapped)
+	r, err := blank(mapped, stock)
 	if err != nil {
-		return nil, errors.Join(err, file.Close())
+		return nil, err
 	}
 	r.head.magic, r.head.version = magic, Version
 	r.head.mapped, r.head.settings = mapped, int64(len(settings))
@@ -85,18 +82,41 @@ func Create(settings []byte, size int) (*Region, error) {
 	return r, nil
 }
 
-// Attach maps a region that another process created, and returns its settings.
-func Attach(file *os.File) (*Region, []byte, error) {
-	size, err := checkPreamble(file)
+// blank returns a region of zeros.
+func blank(size int64, stock *Stock) (*Region, error) {
+	if kept, found := stock.take(func(s spare) bool { return int64(len(s.mem)) == size && memory.Clear(s.file, s.mem) }); found {
+		return kept.region(), nil
+	}
+	file, err := memory.NewFile()
 	if err != nil {
-		return nil, nil, err
+		return nil, fmt.Errorf("creating the chip's memory: %w", err)
 	}
 	r, err := mapFile(file, size)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return r, nil
+}
+
+// Attach maps a region that another process created, and returns its settings.
+func Attach(file *os.File, stock *Stock) (*Region, []byte, error) {
+	r, err := open(file, stock)
 	if err != nil {
 		return nil, nil, err
 	}
 	r.futexes = futex.NewTable(r.mem, r.head.id)
 	return r, Carve[byte](r, int(r.head.settings)), nil
+}
+
+func open(file *os.File, stock *Stock) (*Region, error) {
+	if kept, found := stock.take(func(s spare) bool { return s.is(file) }); found {
+		return kept.region(), file.Close()
+	}
+	size, err := checkPreamble(file)
+	if err != nil {
+		return nil, err
+	}
+	return mapFile(file, size)
 }
 
 // checkPreamble returns how many bytes to map, if the file is a region of our version.
@@ -127,9 +147,7 @@ func mapFile(file *os.File, size int64) (*Region, error) {
 	if err != nil {
 		return nil, fmt.Errorf("mapping the chip's memory: %w", err)
 	}
-	r := &Region{file: file, mem: mem, views: map[Extent]*view{}}
-	r.head = &Carve[preamble](r, 1)[0]
-	return r, nil
+	return spare{file, mem}.region(), nil
 }
 
 // Carve takes the next n values of T, which start as zero. Every process makes
@@ -166,7 +184,7 @@ func (r *Region) Close() error {
 	for _, mem := range r.placed {
 		err = errors.Join(err, memory.UnmapAt(mem))
 	}
-	return errors.Join(err, memory.Unmap(r.mem), r.file.Close())
+	return errors.Join(err, r.stock.put(spare{r.file, r.mem}))
 }
 
 func roundUp(n, unit int64) int64 { return (n + unit - 1) / unit * unit }

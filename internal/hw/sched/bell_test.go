@@ -18,7 +18,7 @@ func TestASupervisorOutsideTheHostWakesTheUEThatItGivesTheTurn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	outside, err := machine.Attach(inside.Region().File())
+	outside, err := machine.Attach(inside.Region().File(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

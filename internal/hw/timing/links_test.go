@@ -29,7 +29,7 @@ func (w *traffic) model(t *testing.T) *Model {
 	p := Default()
 	p.CoreMHz, p.MeshMHz, p.LinkBytes, p.RouterMeshCycles, p.MPBCycles = 1000, 1000, w.linkBytes, hopCycles, lineCycles
 	p.MPBBusyCycles, p.CopyLineCycles, p.CopySetupCycles = 0, 0, 0
-	r, err := region.Create(nil, Bytes(w.grid)+TallyBytes(w.grid))
+	r, err := region.Create(nil, Bytes(w.grid)+TallyBytes(w.grid), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

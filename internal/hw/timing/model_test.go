@@ -13,7 +13,7 @@ import (
 
 // newModel returns an SCC with a UE on every core.
 func newModel(t testing.TB, p Params, clockGHz float64) *Model {
-	r, err := region.Create(nil, 1<<16)
+	r, err := region.Create(nil, 1<<16, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 
 // summarise gives each UE's work a ledger, in a run of 10,000 cycles with 1,000 of them marked.
 func summarise(t *testing.T, ues ...func(*Ledger)) Summary {
-	memory, err := region.Create(nil, event.TextBytes+Bytes(len(ues))+1<<10)
+	memory, err := region.Create(nil, event.TextBytes+Bytes(len(ues))+1<<10, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,9 +17,9 @@ import (
 func (p *Program) Run(ctx context.Context, on *job.Stage) error { return p.run(ctx, on, nil) }
 
 // Repeat makes Program a job.Repeater.
-func (p *Program) Repeat() (_ job.Program, done func()) {
+func (p *Program) Repeat() (_ job.Program, _ *region.Stock, done func()) {
 	series := process.NewSeries(reloads(p.path))
-	return repeated{p, series}, series.Close
+	return repeated{p, series}, &series.Stock, series.Close
 }
 
 type repeated struct {

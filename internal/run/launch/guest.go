@@ -45,7 +45,7 @@ func Join() (*Guest, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := machine.Attach(files.Chip)
+	m, err := machine.Attach(files.Chip, nil)
 	if err != nil {
 		return nil, err
 	}

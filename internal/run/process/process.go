@@ -92,7 +92,7 @@ func Run(ctx context.Context, job *Job) error {
 	}
 	r.exits = make(chan exit, children)
 	var err error
-	if r.worker, err = job.Series.take(); err != nil {
+	if r.worker, err = job.Series.take(job.Machine.Region()); err != nil {
 		return err
 	}
 	if r.output, err = newOutput(job, children); err != nil {
@@ -303,7 +303,7 @@ func (r *run) collect(ctx context.Context, verdict error, timeout <-chan time.Ti
 	case <-time.After(drainLimit):
 	case <-r.Hurry:
 	}
-	r.Series.release(r.worker)
+	r.Series.release(r.worker, r.Machine.Region())
 	o.closing.Store(true)
 	o.wake()
 	if _, late := errors.AsType[*TimeoutError](verdict); !late {

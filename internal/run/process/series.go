@@ -4,17 +4,21 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
 
 	"github.com/gorcce/gorcce/internal/host/child"
 	"github.com/gorcce/gorcce/internal/host/inherit"
+	"github.com/gorcce/gorcce/internal/hw/region"
 )
 
 // Series is runs of one program, without input, that differ only in their seed or schedule.
 // To start them takes longer than to run them, so each leaves its worker to a later one.
 type Series struct {
+	Stock region.Stock // gets the memory of each run that a host has left
+
 	reloads bool
 	signals chan os.Signal
 
@@ -36,16 +40,18 @@ func (s *Series) Close() {
 	for _, w := range s.idle {
 		w.close()
 	}
+	s.Stock.Close()
 }
 
-// take returns a worker for one run. A run that is in no series gets a new one.
-func (s *Series) take() (*worker, error) {
+// take returns a worker for one run, and best the one that has its memory mapped. A run that is in no series gets a new one.
+func (s *Series) take(memory *region.Region) (*worker, error) {
 	if s != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if last := len(s.idle) - 1; last >= 0 {
-			w := s.idle[last]
-			s.idle = s.idle[:last]
+		if len(s.idle) > 0 {
+			i := max(slices.IndexFunc(s.idle, func(w *worker) bool { return w.mapped == memory.File() }), 0)
+			w := s.idle[i]
+			s.idle = slices.Delete(s.idle, i, i+1)
 			return w, nil
 		}
 	}
@@ -53,10 +59,14 @@ func (s *Series) take() (*worker, error) {
 }
 
 // release takes a worker back, and kills what its run has left behind.
-func (s *Series) release(w *worker) {
+func (s *Series) release(w *worker, memory *region.Region) {
 	if s == nil || !w.tidy() {
 		w.close()
 		return
+	}
+	if w.link != nil {
+		w.mapped = memory.File()
+		memory.KeepIn(&s.Stock)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -70,6 +80,7 @@ type worker struct {
 
 	link      *inherit.Link // to host, or nil if there is none
 	host      child.Process // it holds all UEs, and may outlast a run
+	mapped    *os.File      // the region of its last run
 	signalled atomic.Bool   // so host may be stopped or dying, whatever it has said
 }
 
