@@ -128,6 +128,24 @@ func (e *Endpoint) Probe(source int, o *Options, block bool) (from int, err erro
 	return pick.If(found, from, NoRank), err
 }
 
+// ProbeStaged is a Probe that does not block, for a caller that will receive what it finds. An offer may
+// yet be cancelled, and that receive would then wait in vain. So it first has the sender stage the message.
+func (e *Endpoint) ProbeStaged(source int, o *Options) (from int, err error) {
+	for {
+		if from, err = e.Probe(source, o, false); from == NoRank {
+			return NoRank, err
+		}
+		l := e.messages.to(from)
+		if l.answerOffer(); !l.sent.IsSet() {
+			err = e.core.Await(&chip.Wait{Peer: from, For: event.Goal{Kind: event.ToSend}}, func() bool { return l.sent.IsSet() || !l.offer.IsSet() })
+		}
+		if err != nil || l.sent.IsSet() {
+			return pick.If(err == nil, from, NoRank), err
+		}
+		l.post(false)
+	}
+}
+
 // ProbedLength returns the length of the message that Probe has found from source.
 // If that is only on offer, it asks the sender to stage it, and waits.
 func (e *Endpoint) ProbedLength(source int) (int, error) {

@@ -60,7 +60,7 @@ func RecvTest[T any](ue *UE, buf []T, source int) (received bool, err error) {
 	err = typed[T](ue, "RecvTest", func() error {
 		e, data, options := ue.endpoint(), region.Bytes(buf), &comm.Options{Element: reflect.TypeFor[T]()}
 		if len(data) > 0 && source != NoRank {
-			if from, err := e.Probe(source, options, false); from == NoRank {
+			if from, err := e.ProbeStaged(source, options); from == NoRank {
 				return err
 			}
 		}

@@ -64,7 +64,7 @@ func gorcceSrecv(at C.gorcce_site, p *C.char, size C.ssize_t, source C.int, rece
 			return err
 		}
 		if !block {
-			from, err := u.Endpoint().Probe(int(source), &options, false)
+			from, err := u.Endpoint().ProbeStaged(int(source), &options)
 			if found = from != comm.NoRank; !found {
 				return err
 			}

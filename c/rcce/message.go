@@ -43,7 +43,7 @@ func gorcceRecvTest(at C.gorcce_site, p *C.char, size C.size_t, source C.int, re
 		}
 		store(u, received, 0)
 		if len(data) > 0 {
-			if from, err := u.Endpoint().Probe(int(source), &comm.Options{}, false); from == comm.NoRank {
+			if from, err := u.Endpoint().ProbeStaged(int(source), &comm.Options{}); from == comm.NoRank {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/gorcce/gorcce/chip"
 	"github.com/gorcce/gorcce/internal/base/fault"
+	"github.com/gorcce/gorcce/internal/base/pick"
 	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/sched"
@@ -59,7 +60,7 @@ func newGuide(o *Observer) *Guide {
 // it may be impossible, w describes the wait. A Match never waits: it fails unless it
 // has been chosen.
 func (g *Guide) take(s *choice.Step, w *chip.Wait, can func(*choice.Step) bool) error {
-	switch s.Actor, s.Site = choice.Program(g.rank), g.o.site; {
+	switch s.Actor, s.Site = choice.Program(g.rank), g.site(); {
 	case g.unit.Stopped():
 		return fault.Errorf(fault.Stopped, "return from the UE's function")
 	case s.Kind == choice.Match:
@@ -82,6 +83,9 @@ func (g *Guide) take(s *choice.Step, w *chip.Wait, can func(*choice.Step) bool) 
 	return nil
 }
 
+// site is line where that costs nothing, and otherwise 0.
+func (g *Guide) site() event.Text { return pick.If(g.o.name == "" || g.o.Recorder != nil, g.o.site, 0) }
+
 // round returns how often the program has made the present call on its line, or else such a load or store.
 func (g *Guide) round(s *choice.Step) int32 {
 	at := place{g.o.name, g.o.site}
@@ -93,7 +97,7 @@ func (g *Guide) round(s *choice.Step) int32 {
 }
 
 // step takes a step that is always possible, and returns its Pick. If the run has ended, the access does no harm.
-func (g *Guide) step(s choice.Step, fill func(*choice.Step)) (pick int32) {
+func (g *Guide) step(s choice.Step, fill func(*choice.Step)) (picked int32) {
 	_ = g.take(&s, nil, func(s *choice.Step) bool {
 		if s.Changes = s.Kind.Writes(); fill != nil {
 			fill(s)
@@ -107,7 +111,7 @@ func (g *Guide) step(s choice.Step, fill func(*choice.Step)) (pick int32) {
 func (g *Guide) note(kind choice.Kind, at choice.Span) { g.record(choice.Step{Kind: kind, Span: at}) }
 
 func (g *Guide) record(note choice.Step) *choice.Step {
-	if note.Actor, note.Site = choice.Program(g.rank), g.o.site; g.unit.Stopped() {
+	if note.Actor, note.Site = choice.Program(g.rank), g.site(); g.unit.Stopped() {
 		return new(note)
 	}
 	return g.run.Note(&note)

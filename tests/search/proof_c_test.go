@@ -38,6 +38,8 @@ func withoutProbes(t *testing.T, file string) (builds []program) {
 
 func TestRequestsInC(t *testing.T) {
 	p := searchScenesInC(t, "requests.c", []sceneInC{
+		{"recv-test-cancelled", "goroutine", proved, ""},
+		{"srecv-test-cancelled", "goroutine", proved, ""},
 		{"at-once", "goroutine", found, ""},
 		{"first-at-once", "goroutine", found, ""},
 		{"finished", "goroutine", found, ""},
@@ -71,6 +73,7 @@ func TestRequestsInC(t *testing.T) {
 
 func TestPollingLoopsInC(t *testing.T) {
 	searchScenesInC(t, "loops.c", []sceneInC{
+		{"beats-after-a-store", "goroutine", noProof, "loops.c:1000: "},
 		{"gives-up", "goroutine", found, "gives up"},
 		{"counts", "goroutine", noProof, "counts its turns"},
 		{"counts", "process", noProof, "counts its turns"},

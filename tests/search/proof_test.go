@@ -233,6 +233,23 @@ var sceptical = []scene{
 			must(exchange(ue, 1).Wait())
 		}
 	}},
+	{"a test for a message that is cancelled", proved, "", func(ue *rcce.UE) {
+		cancelled := []bool{false}
+		if ue.Rank() == 1 {
+			first, second := exchange(ue, 1), exchange(ue, 1)
+			must(first.Wait())
+			cancelled[0] = second.Cancel()
+			must(rcce.SendTag(ue.World(), cancelled, 0, 0))
+			assert(errors.Is(second.Wait(), rcce.ErrCancelled) == cancelled[0])
+			return
+		}
+		must(rcce.Recv(ue, []byte{0}, 1))
+		received := got(rcce.RecvTest(ue, []byte{0}, 1))
+		if got(rcce.RecvTag(ue.World(), cancelled, 1, 0)); !cancelled[0] && !received {
+			must(exchange(ue, 1).Wait())
+		}
+		assert(!cancelled[0] || !received)
+	}},
 	{"a broadcast that does not block", proved, "", func(ue *rcce.UE) {
 		value := []int{ue.Rank()}
 		must(got(rcce.Ibcast(ue.World(), value, 1)).Wait())

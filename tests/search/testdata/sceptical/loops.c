@@ -205,6 +205,17 @@ static int thread_as_a_limit(void) { return pthread_create(&(pthread_t){0}, NULL
 
 static int signal_as_a_limit(void) { return signal(SIGALRM, stop), alarm(20), polls_until_over(); }
 
+// It is the loop that costs the proof, and not the store before it.
+static int beats_after_a_store(void) {
+    RCCE_FLAG beat;
+    RCCE_flag_alloc(&beat);
+    if (me) return send_one();
+    *shared = 1;
+#line 1000
+    for (int on = 0; !y; on = !on) RCCE_flag_write(&beat, on ? RCCE_FLAG_UNSET : RCCE_FLAG_SET, 0), RCCE_recv_test((char *)&x, sizeof x, 1, &y);
+    return 0;
+}
+
 int main(int argc, char **argv) {
     static const struct scene all[] = {
         {"gives-up", gives_up}, {"counts", counts}, {"works-meanwhile", works_meanwhile},
@@ -215,7 +226,7 @@ int main(int argc, char **argv) {
         {"two-exits-by-calls", two_exits_by_calls}, {"waits-for-the-least", waits_for_the_least},
         {"polls-under-a-lock", polls_under_a_lock}, {"polls-thrice", polls_thrice}, {"remembers", remembers}, {"sum", sum},
         {"unmoved", unmoved}, {"thread", thread}, {"signal", by_signal}, {"thread-as-a-limit", thread_as_a_limit},
-        {"signal-as-a-limit", signal_as_a_limit}, {0},
+        {"signal-as-a-limit", signal_as_a_limit}, {"beats-after-a-store", beats_after_a_store}, {0},
     };
     return play(argc, argv, all);
 }

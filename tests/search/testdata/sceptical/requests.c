@@ -202,6 +202,18 @@ static int length_of_a_cancelled(void) {
     return found && iRCCE_recv((char *)&x, iRCCE_get_length(), 1);
 }
 
+static int test_for_a_cancelled(int by_ircce) {
+    iRCCE_SEND_REQUEST send;
+    int found = 0;
+    if (me) iRCCE_isend((char *)&x, sizeof x, 0, &send), iRCCE_isend_cancel(&send, &found), iRCCE_isend_wait(NULL);
+    else by_ircce ? iRCCE_srecv_test((char *)&x, sizeof x, iRCCE_ANY_SOURCE, &found) : RCCE_recv_test((char *)&x, sizeof x, 1, &found);
+    return 0;
+}
+
+static int recv_test_cancelled(void) { return test_for_a_cancelled(0); }
+
+static int srecv_test_cancelled(void) { return test_for_a_cancelled(1); }
+
 int main(int argc, char **argv) {
     static const struct scene all[] = {
         {"at-once", at_once}, {"first-at-once", first_at_once}, {"finished", finished}, {"source", source},
@@ -211,7 +223,8 @@ int main(int argc, char **argv) {
         {"reads-early", reads_early}, {"finds-the-message", finds_the_message}, {"finds-the-old-value", finds_the_old_value},
         {"finds-a-part", finds_a_part}, {"writes-early", writes_early}, {"any-length-early", any_length_early},
         {"any-length-late", any_length_late}, {"parses-early", parses_early}, {"changed", changed},
-        {"length-of-a-cancelled", length_of_a_cancelled}, {0},
+        {"length-of-a-cancelled", length_of_a_cancelled}, {"recv-test-cancelled", recv_test_cancelled},
+        {"srecv-test-cancelled", srecv_test_cancelled}, {0},
     };
     return play(argc, argv, all);
 }
