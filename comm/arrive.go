@@ -23,7 +23,7 @@ func (s *schedule) exchangeDirectly(in, out Parts) {
 
 // reportPart tells a search that a collective's message is opened, or is over.
 func (t *tagged) reportPart(kind choice.Kind) {
-	if g := t.comm.e.guide; g != nil && t.step != nil {
+	if g := t.comm.e.guide; g != nil {
 		g.Part(kind, sim.Request{Number: t.step.request.number, Envelope: t.pattern.envelope(), Sends: t.Sends, Eager: t.Sends && t.Eager})
 	}
 }

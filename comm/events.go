@@ -1,11 +1,13 @@
 package comm
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"reflect"
 	"slices"
 
+	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/base/pick"
 	"github.com/gorcce/gorcce/internal/call"
 	"github.com/gorcce/gorcce/internal/hw/event"
@@ -135,7 +137,7 @@ func (r *Request) reportClose() {
 	}
 	if r.audited() {
 		r.verify()
-		r.e.log.Emit(event.New(event.RequestClose{Request: r.number, Changed: r.changed}))
+		r.e.log.Emit(event.New(event.RequestClose{Request: r.number, Changed: r.changed, Cancelled: errors.Is(r.err, fault.Cancelled)}))
 	}
 }
 

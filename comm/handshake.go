@@ -76,7 +76,7 @@ func (e *Endpoint) Send(data []byte, dest int, o *Options) error {
 // Recv blocks until it has received a message into data, and returns the
 // sender's rank and the message's length.
 func (e *Endpoint) Recv(data []byte, source int, o *Options) (from, length int, err error) {
-	if !e.isPlain(data, source, o) || e.receives > 0 || e.guide.Contests(source) {
+	if !e.isPlain(data, source, o) || e.receives > 0 || e.guide != nil && e.guide.Contests(source) {
 		return e.recvAsRequest(data, source, o)
 	}
 	if e.log != nil || e.guide != nil {

@@ -83,7 +83,10 @@ func (t *tagged) open(c *Comm, args *Tagged, origin call.Origin, blocking bool) 
 	t.unsent, t.matched, t.failure, t.body.in, *r = false, false, nil, nil, Request{}
 	r.e, r.tagged, r.sends, r.data, r.done = e, t, args.Sends, args.Data, args.Rank == NoRank
 	r.message.origin, r.blocking, r.internal, r.options.OnDone = origin, blocking, args.internal, args.OnDone
-	switch t.reportPart(choice.OpensPart); {
+	if t.step != nil {
+		t.reportPart(choice.OpensPart)
+	}
+	switch {
 	case !e.admit(r):
 	case t.Sends:
 		if t.offer(); e.guide != nil && t.Eager && !r.done {

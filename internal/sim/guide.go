@@ -83,7 +83,7 @@ func (g *Guide) take(s *choice.Step, w *chip.Wait, can func(*choice.Step) bool) 
 	return nil
 }
 
-// site is line where that costs nothing, and otherwise 0.
+// site returns the same as line if that is known already, and otherwise 0.
 func (g *Guide) site() event.Text { return pick.If(g.o.name == "" || g.o.Recorder != nil, g.o.site, 0) }
 
 // round returns how often the program has made the present call on its line, or else such a load or store.

@@ -11,8 +11,8 @@ import (
 
 // This file says what the program's messages are in a guided run. To open, test or cancel
 // a send or a receive is a step. The handshake is none: a message moves as soon as both its
-// ends are open, unless its receive is Guided. And where the library would choose fairly among senders or requests, the
-// schedule may make any choice that is possible.
+// ends are open, unless its receive is Guided. And where the library would choose fairly among senders or
+// requests, the schedule may make any choice that is possible.
 
 // Request is a send or a receive, whether it blocks or not.
 type Request struct {
@@ -50,9 +50,9 @@ func (g *Guide) Open(r Request) {
 	g.requests[r.Number] = &r
 }
 
-// Contests reports whether the link from a sender, or from any, is one of choice.Method's Contested. It is false on a nil Guide.
+// Contests reports whether the link from a sender, or from any, is one of choice.Method's Contested.
 func (g *Guide) Contests(sender int) bool {
-	return g != nil && slices.ContainsFunc(g.o.run.Spec.Schedule.Contested, func(l choice.Link) bool {
+	return slices.ContainsFunc(g.o.run.Spec.Schedule.Contested, func(l choice.Link) bool {
 		return int(l.To) == g.rank && (sender == choice.Any || int(l.From) == sender)
 	})
 }

@@ -111,8 +111,12 @@ func (g *Guide) stepTry(of chip.CoreID, holder *atomic.Int32) {
 	})
 }
 
-// offChip counts from the start of off-chip memory. Where that lies in the region differs from run to run, with the schedule's length.
+// offChip counts from the start of off-chip memory. Where that lies in the region differs from run to run, with the
+// schedule's length. The chip's own words lie before it, and stay where they are.
 func (o *Observer) offChip(at chip.Span) choice.Span {
+	if at.Address < o.run.Pool.Offset {
+		return choice.Words(at.Address, int64(len(at.Bytes)))
+	}
 	return choice.OffChip(at.Address-o.run.Pool.Offset, int64(len(at.Bytes)))
 }
 

@@ -369,6 +369,28 @@ func searchScenes(t *testing.T, scenes []scene) {
 	}
 }
 
+// Some of a search's runs leave the checker out, or have a long schedule. The chip's memory then has another size.
+func TestACounterIsTheSameInEveryRun(t *testing.T) {
+	_, err := exhaust(t, rcce.Config{UEs: 2, Check: true}, func(ue *rcce.UE) {
+		r := exchange(ue, 100_000)
+		got(ue.Counter(0).Add(1))
+		until(func() bool { return got(ue.Counter(0).Load()) == 2 })
+		must(r.Wait())
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestACancelledMessageIsNotLost(t *testing.T) {
+	_, err := exhaust(t, rcce.Config{UEs: 2, Check: true}, func(ue *rcce.UE) {
+		assert(got(rcce.IsendTag(ue.World(), []int{1}, 1-ue.Rank(), 1)).Cancel())
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestRoundsCountCalls(t *testing.T) {
 	_, err := exhaust(t, rcce.Config{UEs: 2}, onSegment(func(p *gaspi.Process, s gaspi.Segment) {
 		for round := range 3 {

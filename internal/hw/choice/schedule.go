@@ -53,7 +53,7 @@ func (m *Method) Pretends() bool {
 // MapRanges is some of a program's ranges over maps: those whose RangeBits have one in common with it.
 type MapRanges int
 
-// RangeBits returns the bits of a UE's nth range. Any two of a UE's next four, and any two of different UEs, differ in one.
+// RangeBits returns the bits of a UE's nth range. Those of different UEs differ, and so do any four in a row.
 func RangeBits(rank, nth int) MapRanges { return MapRanges(rank<<3 | nth%4<<1 | 1) }
 
 // Contents is what a program finds in the buffer of an open receive.

@@ -15,6 +15,7 @@ const (
 const (
 	inMPB = iota
 	inRegion
+	inRegisters
 	inWindow
 	inLock
 	inMailbox
@@ -31,6 +32,9 @@ func Bits(ue, first, count int) Span { return span(inMPB, ue, int64(first), int6
 
 // OffChip is bytes at an offset from the start of off-chip memory.
 func OffChip(offset, size int64) Span { return span(inRegion, 0, offset, size) }
+
+// Words is bytes among the chip's counters and the settings of its tiles.
+func Words(offset, size int64) Span { return span(inRegisters, 0, offset, size) }
 
 // Reserved is off-chip bytes, counted through all that a UE has reserved. Unlike an
 // offset in the region, that does not depend on which UE came first.

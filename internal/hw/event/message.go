@@ -65,8 +65,9 @@ type RequestOpen struct {
 
 // RequestClose says that the program has learnt that a request is over.
 type RequestClose struct {
-	Request int64
-	Changed bool // under the checker: the program has written to the buffer meanwhile
+	Request   int64
+	Changed   bool // under the checker: the program has written to the buffer meanwhile
+	Cancelled bool
 }
 
 // Borrow tells the checker that an operation uses one of the program's buffers.

@@ -110,7 +110,9 @@ func (c *Checker) openRequest(u *ue, e *event.RequestOpen) {
 
 func (c *Checker) closeRequest(u *ue, e *event.RequestClose) {
 	r, known := u.requests[e.Request]
-	delete(u.requests, e.Request)
+	if delete(u.requests, e.Request); e.Cancelled {
+		delete(u.tagged, uint32(e.Request))
+	}
 	if !known || !e.Changed && r.stored == nil {
 		return
 	}
