@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -166,7 +165,7 @@ func (j Job) explainFailure(ctx context.Context, r *Result) *Result {
 		whole.Rules = append(whole.Rules, r.history.Unreached()...)
 	}
 	short := whole
-	if r.Status() != launch.StatusTimeout && !errors.Is(r.Err, fault.Watchdog) { // each try would take as long
+	if r.Status() != launch.StatusTimeout { // each try would take as long
 		short = search.Shrink(whole, func(s *choice.Schedule) bool {
 			brief := *s
 			brief.Brief = true
