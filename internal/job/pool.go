@@ -99,4 +99,4 @@ func (p *pool) start(ctx context.Context, key string, s *choice.Schedule) {
 }
 
 // keyOf adds what a schedule's text leaves out.
-func keyOf(s *choice.Schedule) string { return fmt.Sprint(s, s.Order, s.Shows, s.ReversedMaps) }
+func keyOf(s *choice.Schedule) string { return fmt.Sprint(s, s.Order, s.Shows, s.Maps) }

@@ -23,7 +23,7 @@ type Guide struct {
 	stepped, yielded, awaited bool // in the present call
 	idle                      int  // calls that have yielded, and taken no step
 
-	ranges int // over maps, so far
+	ranges, mostKeys int // of those over maps, so far
 
 	updated, before []byte // the bytes of the program's last atomic update, and what they held
 

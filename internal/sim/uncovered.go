@@ -46,16 +46,16 @@ func (g *Guide) noteThreads() {
 	}
 }
 
-// Ranges says that a Go program with probes goes through a map of several keys, and reports
-// whether it is to do so backwards. It is false on a nil Guide.
-func (g *Guide) Ranges(at *cpu.Line) (backwards bool) {
+// Ranges says that a Go program with probes goes through a map, and returns in which order. That of a nil Guide is the sorted one.
+func (g *Guide) Ranges(at *cpu.Line, keys int) (start int, backwards bool) {
 	const noted = 4 // after which the bits repeat
-	if g == nil {
-		return false
+	if g == nil || keys < 2 {
+		return 0, false
 	}
-	bits := choice.RangeBits(g.rank, g.ranges)
-	if g.ranges++; g.ranges <= noted {
-		g.record(choice.Step{Kind: choice.Ranges, Delta: int64(bits)}).Site = g.o.Work.siteOf(at)
+	bits, starts, order := choice.RangeBits(g.rank, g.ranges), min(keys, choice.MapStarts), g.o.run.Spec.Schedule.Maps
+	if g.ranges++; g.ranges <= noted || starts > g.mostKeys {
+		g.mostKeys = max(g.mostKeys, starts)
+		g.record(choice.Step{Kind: choice.Ranges, Delta: int64(bits), Pick: int32(starts)}).Site = g.o.Work.siteOf(at)
 	}
-	return bits&g.o.run.Spec.Schedule.ReversedMaps != 0
+	return order.Start % starts * keys / starts, bits&order.Reversed != 0
 }

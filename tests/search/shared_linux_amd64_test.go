@@ -52,7 +52,7 @@ func TestSharedMemoryInGo(t *testing.T) {
 	for _, name := range []string{"counts-globally", "drains", "drains-by-select"} {
 		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "counts its turns")
 	}
-	for _, name := range []string{"sends-in-map-order", "agrees-on-map-order", "ranges-twice"} {
+	for _, name := range []string{"sends-in-map-order", "agrees-on-map-order", "ranges-twice", "takes-any-key"} {
 		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "main.go:", "range over a map")
 	}
 	p.run(t, 2, "-exhaustive", "workers").Expect(t, 4, "main.go:", "another thread")

@@ -33,7 +33,7 @@ type Method struct {
 	Shows    Contents
 	Received []Received // as far as Shows needs to know
 
-	ReversedMaps MapRanges // of a Go program with probes
+	Maps MapOrder // of a Go program with probes
 
 	// Contested is the links on which a cancel races with a transfer. There each message waits for a Match.
 	Contested []Link
@@ -47,8 +47,17 @@ type Link struct{ From, To int32 }
 
 // Pretends reports whether the run is one that cannot really happen.
 func (m *Method) Pretends() bool {
-	return m.Pretend != WhenAsked || m.Shows != Real || m.ReversedMaps != 0
+	return m.Pretend != WhenAsked || m.Shows != Real || m.Maps != MapOrder{}
 }
+
+// MapOrder is how a run departs from the sorted order of keys.
+type MapOrder struct {
+	Reversed MapRanges
+	Start    int // every range starts so many keys further on, and goes round
+}
+
+// MapStarts is how many keys a search lets come first. In a larger map they are evenly spread.
+const MapStarts = 16
 
 // MapRanges is some of a program's ranges over maps: those whose RangeBits have one in common with it.
 type MapRanges int

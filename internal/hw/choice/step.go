@@ -78,7 +78,7 @@ const (
 	Extends                         // Request is a receive of any length, and has got Delta bytes
 	Delivers                        // Request has received Delta more bytes, which are the low ones of Old
 	Reuses                          // the program has changed the buffer of Request, a send that it has freed at Site
-	Ranges                          // the program goes through a map of several keys, which Go may give it in any order; Delta is the RangeBits
+	Ranges                          // the program goes through a map of several keys, which Go may give it in any order; Delta is the RangeBits, and Pick the keys
 	MayBuffer                       // the program uses MPI, which leaves open whether a call waits for the other ranks
 )
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gorcce/gorcce/internal/host/child"
 	"github.com/gorcce/gorcce/internal/hw/region"
@@ -47,11 +48,15 @@ func (p *Program) run(ctx context.Context, on *job.Stage, series *process.Series
 	if p.Emulated() {
 		return p.emulate(ctx, on)
 	}
+	timeout := p.Timeout
+	if s := on.Machine.Spec().Schedule; timeout > 0 && s != nil && s.Prolongs() {
+		timeout += time.Minute // the search keeps a loop polling, which is not the program's doing
+	}
 	ended := process.Run(ctx, &process.Job{
 		Machine: on.Machine, Consumers: on.Consumers,
 		Path: p.path, Args: p.Args,
 		Stdin: on.Stdin, Stdout: on.Stdout, Stderr: on.Stderr, Tag: p.Tag,
-		Timeout: p.Timeout, Hurry: p.Hurry, Control: p.Control, Series: series,
+		Timeout: timeout, Hurry: p.Hurry, Control: p.Control, Series: series,
 	})
 	unfit := p.unfit(ended)
 	if unfit == nil {

@@ -62,6 +62,7 @@ type History struct {
 	lent                    []choice.Moment // see choice.Lends
 	lendsSeveral, lendsLong bool            // receives' buffers, without probes
 	ranges                  []choice.Moment // see choice.Ranges
+	mapStarts               int             // the most that one of those has
 	rangeLines              map[choice.Moment]event.Text
 	rangeBits               choice.MapRanges // of any of those
 	received                []choice.Received
@@ -144,7 +145,7 @@ func Read(trail []choice.Step, ues int) *History {
 			h.lendsSeveral, h.lendsLong = h.lendsSeveral || s.Pick > 0, h.lendsLong || s.Delta > longMessage
 		case choice.Ranges:
 			h.ranges, h.rangeBits = append(h.ranges, next), h.rangeBits|choice.MapRanges(s.Delta)
-			h.rangeLines[next] = s.Site
+			h.rangeLines[next], h.mapStarts = s.Site, max(h.mapStarts, int(s.Pick))
 		case choice.Extends:
 			h.receivedBy(&s).Length = s.Delta
 		case choice.Delivers:

@@ -20,7 +20,7 @@ type pretence struct {
 	ends   choice.Ending
 	sender int32
 	shows  choice.Contents
-	maps   choice.MapRanges
+	maps   choice.MapOrder
 	actor  choice.Actor
 	course uint64 // of that actor, since it may look at a request on one path and not on another
 }
@@ -59,16 +59,29 @@ func (s *Search) planPretences(h *History) {
 	if isNew(h.lent, pretence{shows: choice.Nonsense}) {
 		s.checkBuffers(h, choice.Nonsense, h.received)
 	}
-	for bit := choice.MapRanges(1); bit <= h.rangeBits; bit <<= 1 {
-		if bit&h.rangeBits != 0 && isNew(h.ranges, pretence{maps: bit}) {
-			s.checkMaps(h, bit)
+	for _, order := range h.mapOrders() {
+		if isNew(h.ranges, pretence{maps: order}) {
+			s.checkMaps(h, order)
 		}
 	}
 }
 
-func (s *Search) checkMaps(h *History, reversed choice.MapRanges) {
+// mapOrders returns those in which any key comes first, and in which any two ranges disagree.
+func (h *History) mapOrders() (orders []choice.MapOrder) {
+	for bit := choice.MapRanges(1); bit <= h.rangeBits; bit <<= 1 {
+		if bit&h.rangeBits != 0 {
+			orders = append(orders, choice.MapOrder{Reversed: bit})
+		}
+	}
+	for start := 1; start < h.mapStarts; start++ {
+		orders = append(orders, choice.MapOrder{Start: start})
+	}
+	return orders
+}
+
+func (s *Search) checkMaps(h *History, order choice.MapOrder) {
 	method := s.passMethod()
-	method.ReversedMaps = reversed
+	method.Maps = order
 	s.check(h.steps, method, func(other *History) {
 		at := h.ranges[0]
 		for i, step := range h.steps {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sort"
 	"weak"
+
+	"github.com/gorcce/gorcce/internal/hw/cpu"
 )
 
 // keyLists is what the loops over maps keep for the next: see maps.go in package probe.
@@ -51,7 +53,7 @@ func (u *UE) EndLoop(site int) {
 	}
 }
 
-// SortKeys puts a map's keys in an order that is the same in every run, unless a search tries the reverse.
+// SortKeys puts a map's keys in an order that is the same in every run, unless a search tries another.
 func (u *UE) SortKeys(site int, keys any) {
 	all := reflect.ValueOf(keys)
 	switch common := keys.(type) { // these go without reflection, which is slow
@@ -66,10 +68,22 @@ func (u *UE) SortKeys(site int, keys any) {
 	if u.knows(site) {
 		at = u.lineOf(u.accounts[site].line)
 	}
-	if n := all.Len(); n > 1 && u.ctx.Guide.Ranges(at) {
-		for i, swap := 0, reflect.Swapper(keys); i < n/2; i++ {
-			swap(i, n-1-i)
+	u.vary(at, all.Len(), keys)
+}
+
+// vary gives n sorted keys the order that a search wants to try.
+func (u *UE) vary(at *cpu.Line, n int, keys any) {
+	reverse := func(from, to int) {
+		for swap := reflect.Swapper(keys); from < to-1; from, to = from+1, to-1 {
+			swap(from, to-1)
 		}
+	}
+	if start, backwards := u.ctx.Guide.Ranges(at, n); backwards {
+		reverse(0, n)
+	} else if start > 0 { // three reversals make a rotation
+		reverse(0, start)
+		reverse(start, n)
+		reverse(0, n)
 	}
 }
 
@@ -81,9 +95,7 @@ func (u *UE) Order(keys any) []int {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return u.compare(all[i], all[j]) })
-	if len(order) > 1 && u.ctx.Guide.Ranges(u.caller) {
-		slices.Reverse(order)
-	}
+	u.vary(u.caller, len(order), order)
 	return order
 }
 
