@@ -69,6 +69,7 @@ typedef struct {
         uint64_t rax, rdx;
         uint64_t general[14]; /* with the flags */
         uint64_t floating[48];
+        uintptr_t stack; /* how deep it is */
     } registers;
 } gorcce_urgent;
 

@@ -71,7 +71,7 @@ struct frame {
 
 HIDDEN void gorcce_attend(struct frame *f, int values, const uint64_t *floating) {
     stop_noting();
-    gorcce_urgent note = {f->pc, .registers = {f->words[1 + values], f->rdx, {[12] = f->rsi, f->rcx}}};
+    gorcce_urgent note = {f->pc, .registers = {f->words[1 + values], f->rdx, {[12] = f->rsi, f->rcx}, .stack = (uintptr_t)f}};
     memcpy(note.words, f->words, (1 + values) * sizeof *f->words);
     memcpy(note.registers.general, f->general, sizeof f->general);
     memcpy(note.registers.floating, floating, sizeof note.registers.floating);
