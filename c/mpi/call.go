@@ -124,7 +124,7 @@ func enterIn(wanted phase, from C.gorcce_mpi_call, body func(*Call)) C.int {
 	if p.phase != wanted {
 		return local(from, func(c *Call) { c.refuse(errOther, "MPI has been initialised already; call MPI_Init once") })
 	}
-	if at := ue.Site(from.site.pc); !p.TryLock(at) && !p.tryLockAfterWtime(at) {
+	if at := ue.Site(from.site.pc); !p.TryLock(at) && !p.lockUnlessInCall(at) {
 		return overlaps(from)
 	}
 	if !p.Alone() {
@@ -151,10 +151,15 @@ func enterIn(wanted phase, from C.gorcce_mpi_call, body func(*Call)) C.int {
 	return c.raise(err)
 }
 
-func (p *process) tryLockAfterWtime(at ue.Site) bool {
+// lockUnlessInCall waits for a thread that has the UE only for a moment, as for MPI_Wtime or its probes.
+func (p *process) lockUnlessInCall(at ue.Site) bool {
 	p.readsClock.Lock()
 	defer p.readsClock.Unlock()
-	return p.TryLock(at)
+	if p.Context().InCall() {
+		return p.TryLock(at)
+	}
+	p.Lock(at)
+	return true
 }
 
 func overlaps(from C.gorcce_mpi_call) C.int {

@@ -24,6 +24,9 @@ func (c *Context) Enter(name string) error {
 	return nil
 }
 
+// InCall reports whether the UE is in a call. Any thread may ask.
+func (c *Context) InCall() bool { return c.active.Load() != 0 }
+
 // Leave ends that call.
 func (c *Context) Leave() {
 	if c.observer != nil {
