@@ -90,14 +90,14 @@ func (c *Context) describe() sched.Activity {
 			words += c.Remark(w)
 		}
 		a.Peer, a.For, a.What = int32(w.Peer), w.For, texts.Intern(words)
-		if a.Site == 0 && c.Work != nil && c.active.Load() == 0 {
+		if a.Site == 0 && c.Work != nil && !c.InCall() {
 			a.Site = c.Work.Loop()
 		}
 		if w.Holder != nil && w.Holder.Load() != 0 { // the lock may have changed hands while the UE slept
 			a.Peer = w.Holder.Load() - 1
 		}
 	}
-	if c.active.Load() != 0 {
+	if c.InCall() {
 		a.Call = texts.Intern(c.name)
 	}
 	return a
