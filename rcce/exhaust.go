@@ -34,9 +34,11 @@ func (c *Config) order(s *spec.Spec) (err error) {
 
 func (c *Config) exhaust(ctx context.Context, j job.Job) (Result, error) {
 	// One run at a time, since they share whatever variables the UEs' function has captured.
-	s := j.Exhaust(ctx, job.Budget{Schedules: c.MaxSchedules, Time: c.MaxTime}, 1, func(int) {})
+	s := j.Prove(ctx, job.Budget{Schedules: c.MaxSchedules, Time: c.MaxTime}, 1, func(int) {})
 	result, err := conclude(s.Result)
-	if result.Schedules, result.Unseen = s.Schedules, s.Uncovered != nil; s.Fails {
+	if result.Schedules, result.Unseen = s.Schedules, s.Uncovered != nil; s.Fails && s.Spec.Schedule == nil {
+		err = fmt.Errorf("no schedule fails, but Seed %d does, %s: %w", result.Seed, job.SeedAdvice, err)
+	} else if s.Fails {
 		result.Schedule = s.Spec.Schedule.String()
 		err = fmt.Errorf("with Schedule %q: %w", result.Schedule, err)
 	}

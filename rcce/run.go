@@ -69,7 +69,7 @@ type Result struct {
 	Energy []float64
 	// Findings is what Check has found.
 	Findings []Finding
-	// Seed is the schedule that was run last: with Explore, the one that failed.
+	// Seed is the schedule that was run last: with Explore, or after Exhaustive, the one that failed.
 	Seed uint64
 	// Schedules is how many Exhaustive has run, and Schedule is the one that failed.
 	Schedules int

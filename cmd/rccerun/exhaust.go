@@ -63,7 +63,7 @@ func (c *command) configureExhaust() error {
 func (c *command) exhaust() int {
 	j, shown := c.job, time.Time{}
 	j.Quiet = true
-	s := j.Exhaust(c.ctx, c.budget, c.workers(), func(passed int) {
+	s := j.Prove(c.ctx, c.budget, c.workers(), func(passed int) {
 		if time.Since(shown) > 100*time.Millisecond {
 			c.progress("%s so far", schedules(passed))
 			shown = time.Now()
@@ -85,15 +85,17 @@ func (c *command) concludeSearch(s *job.Searched) int {
 	case s.Fails:
 		c.showOutput(s.Result)
 		status := c.conclude(s.Result)
-		if len(s.Choices) == 0 && c.failsPlainly(s.Result) {
+		flag, value := s.Replay()
+		if s.Spec.Schedule == nil {
+			say(c.stderr, "no schedule fails, but seed %s does, %s", value, job.SeedAdvice)
+		} else if len(s.Choices) == 0 && c.failsPlainly(s.Result) {
 			say(c.stderr, "it fails in the usual order, with no choice changed")
 		}
-		schedule := s.Spec.Schedule.String()
 		if s.Spec.Processes && !c.job.Spec.Processes {
 			say(c.stderr, "a UE exits the process, which would hide this, so each has been given its own")
-			say(c.stderr, "to replay it:\n  %s", strings.Replace(c.replay("-schedule", schedule, "exhaustive", "budget", "jobs", "mode"), " -schedule ", " -mode process -schedule ", 1))
+			say(c.stderr, "to replay it:\n  %s", strings.Replace(c.replay(flag, value, "exhaustive", "budget", "jobs", "mode"), " -schedule ", " -mode process -schedule ", 1))
 		} else {
-			say(c.stderr, "to replay it:\n  %s", c.replay("-schedule", schedule, "exhaustive", "budget", "jobs"))
+			say(c.stderr, "to replay it:\n  %s", c.replay(flag, value, "exhaustive", "budget", "jobs"))
 		}
 		return status
 	case !s.Ran:

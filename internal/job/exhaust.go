@@ -48,6 +48,11 @@ func (unfinished) ExitStatus() int { return launch.StatusUnfinished }
 func (j Job) Exhaust(ctx context.Context, budget Budget, workers int, passed func(schedules int)) Searched {
 	trial, done := j.trial().repeated()
 	defer done()
+	return j.exhaust(ctx, trial, budget, workers, passed)
+}
+
+// exhaust makes most of its runs with trial.
+func (j Job) exhaust(ctx context.Context, trial Job, budget Budget, workers int, passed func(schedules int)) Searched {
 	s, pool, began := &searching{Search: search.New(budget.Turns), job: j, gaps: gaps{}}, newPool(trial, workers), time.Now()
 	runs, stopRuns := context.WithCancel(ctx)
 	defer pool.running.Wait()
@@ -63,6 +68,9 @@ func (j Job) Exhaust(ctx context.Context, budget Budget, workers int, passed fun
 		}
 		genuine := !schedule.Pretends()
 		switch {
+		case genuine && r.waitsUnseen():
+			r.Findings, r.Err = nil, noProof(r.uncovered...)
+			return Searched{Result: r, Schedules: s.Count + 1, Uncovered: r.uncovered}
 		case (first || genuine && r.Status() != 0) && j.trial().guardDisturbs(ctx, r):
 			j.Spec.Unguarded = true
 			return j.Exhaust(ctx, budget, workers, passed)

@@ -39,9 +39,7 @@ func (j Job) Explore(ctx context.Context, seeds Seeds, workers int, passed func(
 		warnings []check.Finding
 	)
 	found := firstFailure(ctx, seeds, workers, func(ctx context.Context, seed uint64) (*Result, bool) {
-		trial := j
-		trial.Spec.Sim, trial.Spec.Seed = true, seed
-		r := trial.Run(ctx)
+		r := j.seeded(ctx, seed)
 		if r.Status() != 0 {
 			return r, true
 		}
@@ -55,6 +53,11 @@ func (j Job) Explore(ctx context.Context, seeds Seeds, workers int, passed func(
 		found.Findings = warnings
 	}
 	return found
+}
+
+func (j Job) seeded(ctx context.Context, seed uint64) *Result {
+	j.Spec.Sim, j.Spec.Schedule, j.Spec.Seed = true, nil, seed
+	return j.Run(ctx)
 }
 
 // firstFailure returns the result of the lowest seed that fails, however the runs

@@ -2,16 +2,19 @@ package job
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/sched"
 	"github.com/gorcce/gorcce/internal/machine"
+	"github.com/gorcce/gorcce/internal/run/launch"
 	"github.com/gorcce/gorcce/internal/tools/search"
 )
 
@@ -56,6 +59,9 @@ func (r *Result) blame(rank int, line event.Text, why string) string {
 	return filepath.Base(r.lines[line]) + ": " + r.Terms.Say(why)
 }
 
+// waitsUnseen reports whether the watchdog has found a UE spinning or blocked. In a native run, another UE may well end that.
+func (r *Result) waitsUnseen() bool { return r.Spec.Watchdog == 0 && errors.Is(r.Err, fault.Watchdog) }
+
 // readGaps takes them from a run that has ended, while its texts last.
 func (r *Result) readGaps(m *machine.Machine) {
 	board, texts := m.Board(), m.Texts()
@@ -90,6 +96,12 @@ func (r *Result) readGaps(m *machine.Machine) {
 		if r.Err == nil && board.State(rank) < sched.Exited && !r.Spec.Processes {
 			r.exiter = max(board.Holder(), 0)
 		}
+	}
+	if stuck, is := errors.AsType[*launch.StuckError](r.Err); is && r.waitsUnseen() {
+		line, _ := board.Guide().PollingAt(stuck.Holder)
+		r.uncovered = nil
+		note(stuck.Holder, line, "it goes on to wait for something that the search cannot see, so no other UE can run; "+
+			"if it spins on shared memory, run the program with probes (-instrument), and otherwise wait for a flag, a lock or a message")
 	}
 	if r.verdict == choice.TooLong {
 		last := &trail[len(trail)-1]

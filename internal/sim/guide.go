@@ -196,6 +196,9 @@ func (g *Guide) leave() {
 	case g.yielded:
 		g.idleTurn()
 	}
+	if g.o.guard != nil { // the program may go on to spin on that memory, and never come back
+		g.run.Stall(g.rank, choice.NotStalled, g.line())
+	}
 	g.stepped, g.yielded, g.awaited = false, false, false
 }
 

@@ -31,7 +31,11 @@ func got[T any](value T, err error) T {
 
 func exhaust(t testing.TB, config rcce.Config, program func(*rcce.UE)) (rcce.Result, error) {
 	config.Exhaustive = config.Schedule == ""
-	return rcce.Run(t.Context(), config, func(ue *rcce.UE) error { program(ue); return nil })
+	result, err := rcce.Run(t.Context(), config, func(ue *rcce.UE) error { program(ue); return nil })
+	if err != nil && strings.Contains(err.Error(), bySeed) {
+		t.Errorf("the search has missed a failure: %v", err)
+	}
+	return result, err
 }
 
 // count is a program, and how many classes it has by reasoning.

@@ -26,7 +26,11 @@ func plainPrograms(t testing.TB) []program {
 
 func (p program) run(t testing.TB, ues int, flags, args string) testkit.Result {
 	t.Helper()
-	return testkit.Run(t, slices.Concat([]string{"-mode", p.mode, "-nue", strconv.Itoa(ues)}, strings.Fields(flags), []string{p.path}, strings.Fields(args))...)
+	r := testkit.Run(t, slices.Concat([]string{"-mode", p.mode, "-nue", strconv.Itoa(ues)}, strings.Fields(flags), []string{p.path}, strings.Fields(args))...)
+	if strings.Contains(r.Stderr, bySeed) {
+		t.Errorf("the search has missed a failure: %v", r)
+	}
+	return r
 }
 
 func each(t *testing.T, programs []program, test func(*testing.T, program)) {

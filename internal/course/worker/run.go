@@ -72,12 +72,13 @@ func (r *Run) do(ctx context.Context) (reply Reply) {
 	switch {
 	case r.Budget > 0:
 		j.Spec.Schedule = new(choice.Schedule)
-		s := j.Exhaust(ctx, job.Budget{Schedules: r.Budget}, 1, func(int) {})
+		s := j.Prove(ctx, job.Budget{Schedules: r.Budget}, 1, func(int) {})
 		if result, reply.Schedules = s.Result, s.Schedules; !s.Fails {
 			reply.Proved = s.Ran && s.Err == nil && ctx.Err() == nil
 			return reply
 		}
-		reply.Flags = []string{"-schedule", s.Spec.Schedule.String()}
+		flag, value := s.Replay()
+		reply.Flags = []string{flag, value}
 	case r.Seeds.Count > 0:
 		if result = j.Explore(ctx, r.Seeds, 1, func() {}); result.Spec != nil {
 			reply.Flags = []string{"-seed", fmt.Sprint(result.Spec.Seed)}

@@ -64,7 +64,7 @@ type seat struct {
 	actors   [2]standing
 	stalled  Stalled
 	released bool
-	line     event.Text // of its loop
+	line     event.Text // of its loop, or else of its latest call, if that is known
 	reads    readSet
 }
 
@@ -167,7 +167,7 @@ func (g *Guide) Stall(rank int, how Stalled, line event.Text) {
 	s.stalled, s.line, s.released = how, line, false
 }
 
-// PollingAt reports whether a UE is stalled in a loop, and where.
+// PollingAt reports whether a UE is stalled in a loop, and returns the line that Stall was last given.
 func (g *Guide) PollingAt(rank int) (line event.Text, polls bool) {
 	return g.seats[rank].line, g.seats[rank].stalled != NotStalled
 }

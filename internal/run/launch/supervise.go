@@ -31,6 +31,7 @@ type StuckError struct {
 	UEs    []Doing // by rank
 	Cycle  []int   // each waits for the next, and the last for the first; may be empty
 	Remedy string  // of a deadlock
+	Holder int     // of the turn, whom the watchdog has caught
 }
 
 // Supervise starts watching. The chip must record events if there are consumers.
@@ -91,7 +92,7 @@ func (s *Supervisor) explain(why sched.Reason) *StuckError {
 	say := s.machine.Board().Terms().Say
 	if why == sched.ByWatchdog {
 		ues := s.Inquire()
-		return &StuckError{Worded: fault.Worded{Code: fault.Watchdog, Text: s.watchdogText(ues)}, UEs: ues}
+		return &StuckError{Worded: fault.Worded{Code: fault.Watchdog, Text: s.watchdogText(ues)}, UEs: ues, Holder: s.machine.Board().Holder()}
 	}
 	ues := s.inquire(5 * time.Second) // all are in the library, so all will answer
 	cycle := findCycle(ues)

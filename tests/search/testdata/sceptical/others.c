@@ -41,10 +41,39 @@ static int timeout(void) {
     return gaspi_barrier(GASPI_GROUP_ALL, 10) == GASPI_TIMEOUT;
 }
 
+static const char *path;
+
+// UE 1 expects the file that UE 0 writes, but does not wait for it.
+static int reads_a_file(void) {
+    int missing = me ? access(path, F_OK) != 0 : fclose(fopen(path, "w"));
+    RCCE_barrier(&RCCE_COMM_WORLD);
+    unlink(path);
+    RCCE_barrier(&RCCE_COMM_WORLD);
+    return missing;
+}
+
+// Two runs at once would take each other's file.
+static int owns_a_file(void) {
+    if (me) return 0;
+    FILE *file = fopen(path, "wx");
+    for (volatile int i = 0; i < 100000; i++) {}
+    return file == NULL || fclose(file) || unlink(path);
+}
+
+static int spins(void) {
+    if (me == 0) return RCCE_recv((char *)&x, sizeof x, 1), RCCE_acquire_lock(0), *shared = 1, 0;
+#line 1000
+    RCCE_send((char *)&x, sizeof x, 0);
+    while (!*shared) {}
+    return 0;
+}
+
 int main(int argc, char **argv) {
     static const struct scene all[] = {
         {"torn", torn}, {"native-broadcast", native_broadcast}, {"kills", kills}, {"maps-an-mpb", maps_an_mpb},
-        {"result", result}, {"helper", helper}, {"timeout", timeout}, {0},
+        {"result", result}, {"helper", helper}, {"timeout", timeout}, {"reads-a-file", reads_a_file},
+        {"owns-a-file", owns_a_file}, {"spins", spins}, {0},
     };
+    path = argv[argc - 1];
     return play(argc, argv, all);
 }
