@@ -73,6 +73,9 @@ func word(of []byte, at int) int32 { return int32(binary.NativeEndian.Uint32(of[
 func (g *Guide) lookForChanges() {
 	spin := &g.spin
 	if spin.settled {
+		if !g.isPlainGo() {
+			g.followOnce()
+		}
 		return
 	}
 	followed := g.compareTurns()

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/base/pick"
+	"github.com/gorcce/gorcce/internal/host/goroutines"
 	"github.com/gorcce/gorcce/internal/host/guard"
 	"github.com/gorcce/gorcce/internal/host/memory"
 	"github.com/gorcce/gorcce/internal/hw/choice"
@@ -13,9 +15,9 @@ import (
 	"github.com/gorcce/gorcce/internal/hw/site"
 )
 
-// A Go program shares its memory with the runtime, so it can have no digest. Without probes, a long spin follows
-// a few turns instead, one instruction at a time. That shows a count which is not on the stack, and a look at the
-// host's clock. Only Linux on x86-64 can do it.
+// A long spin follows some turns one instruction at a time, which only Linux on x86-64 can do. That shows a system call,
+// and a look at the host's clock. A Go program shares its memory with the runtime, so it can have no digest. Without
+// probes, this also has to show a count which is not on the stack.
 
 // following is a spin's part in that.
 type following struct {
@@ -23,6 +25,9 @@ type following struct {
 	now, was written      // by the present turn and the last, or nil if that is not followed
 	counters []cpu.Span   // the places that two turns have left differently
 	losses   int          // turns that have not been followed to their end
+
+	followed bool          // see followOnce
+	outside  guard.Outside // of any turn
 
 	looksElsewhere, sleeps bool
 	began                  time.Time // the present turn
@@ -52,7 +57,11 @@ func (g *Guide) unfollow() {
 	}
 	log, whole := f.tracer.Unfollow()
 	footprint := make(chan site.Footprint)
-	go func() { footprint <- site.FootprintOf(log) }() // if this goroutine's stack had to grow, its variables would seem to change
+	go func() { // if this goroutine's stack had to grow, its variables would seem to change
+		outside := guard.OutsideOf(log)
+		f.outside = guard.Outside{Clock: f.outside.Clock || outside.Clock, System: f.outside.System || outside.System}
+		footprint <- site.FootprintOf(pick.If(g.isPlainGo(), log, nil))
+	}()
 	done := <-footprint
 	for _, at := range done.Stores {
 		f.now[at] = memory.Peek(at.Start, at.Size)
@@ -66,8 +75,8 @@ func (g *Guide) unfollow() {
 
 // looksElsewhere reports whether one of Go's functions tells of the time, or of what another goroutine has done.
 func looksElsewhere(function string) bool {
-	return site.HasPrefix(function, "time.Now", "time.Since", "time.Until", "context.", "runtime.chanrecv", "runtime.select", "sync.(*Mutex).", "sync.(*RWMutex).") ||
-		site.HasPrefix(function, "sync/atomic.") && strings.Contains(function, "Load")
+	return goroutines.HasPrefix(function, "time.Now", "time.Since", "time.Until", "context.", "runtime.chanrecv", "runtime.select", "sync.(*Mutex).", "sync.(*RWMutex).") ||
+		goroutines.HasPrefix(function, "sync/atomic.") && strings.Contains(function, "Load")
 }
 
 // compareTurns comes at the start of each turn. It reports whether the loop has been followed as far as it should be.
@@ -82,7 +91,9 @@ func (g *Guide) compareTurns() (enough bool) {
 		spin.note.Traces = spin.note.Traces || again && slices.ContainsFunc(value, func(b byte) bool { return b != 0 })
 	}
 	switch {
-	case spin.looksElsewhere:
+	case spin.outside.System:
+		g.Uncovered("the loop uses a file, or something else of the operating system's, which may count its turns", "move that out of the loop, or wait instead of polling")
+	case spin.looksElsewhere || spin.outside.Clock && g.o.Work == nil: // probes put the virtual time in its place
 		g.Uncovered("the loop looks at a clock, or at something of another goroutine's, so it may give up after any turn", "count its turns instead, or wait with no limit")
 	case spin.losses == mostLosses:
 		g.Uncovered("the loop does too much in a turn to be followed without probes", "give rccerun the source, or wait instead of polling")
@@ -93,7 +104,21 @@ func (g *Guide) compareTurns() (enough bool) {
 	return true
 }
 
-// planTurn comes after that. A loop that sleeps takes real time, so its spin ends once more turns would show nothing.
+// followOnce comes at the start of each turn once the variables have settled, unless the program is plain Go. Following
+// a turn leaves the handler's frames on a C stack, so it could not be done before.
+func (g *Guide) followOnce() {
+	switch spin := &g.spin; {
+	case spin.followed:
+		if spin.now != nil {
+			spin.now = nil
+			g.compareTurns()
+		}
+	case spin.limit > choice.UsualSpin:
+		spin.now, spin.followed = written{}, true
+	}
+}
+
+// planTurn comes after compareTurns, in plain Go. A loop that sleeps takes real time, so its spin ends once more turns would show nothing.
 func (g *Guide) planTurn(follow bool) {
 	const shortestSleep = 500 * time.Microsecond
 	spin := &g.spin

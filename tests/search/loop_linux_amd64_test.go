@@ -2,10 +2,13 @@ package search
 
 import (
 	"context"
+	"io"
+	"os"
 	"runtime"
 	"testing"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/testkit"
 	"github.com/gorcce/gorcce/rcce"
 )
 
@@ -37,6 +40,14 @@ var followedLoops = []scene{
 			runtime.Gosched()
 		}
 	})},
+	{"a loop that counts in a file", noProof, "uses a file", polled(func(_ *rcce.UE, isSet func() bool) {
+		file := got(os.Open(os.Args[0]))
+		for !isSet() {
+			got(file.Seek(1, io.SeekCurrent))
+		}
+		assert(got(file.Seek(0, io.SeekCurrent)) != 77)
+		must(file.Close())
+	})},
 	{"a loop with the host's clock", noProof, "looks at a clock", polled(func(_ *rcce.UE, isSet func() bool) {
 		for began := time.Now(); !isSet(); {
 			assert(time.Since(began) < time.Hour)
@@ -61,3 +72,21 @@ var followedLoops = []scene{
 }
 
 func TestLoopsThatAreFollowed(t *testing.T) { searchScenes(t, followedLoops) }
+
+func TestLoopsThatAreFollowedInC(t *testing.T) {
+	searchScenesInC(t, "loops.c", []sceneInC{
+		{"counts-in-the-kernel", "goroutine", noProof, "uses a file"},
+		{"counts-in-the-kernel", "process", noProof, "uses a file"},
+		{"gives-up-by-cycles", "process", found, "gives up"},
+	})
+	for _, plain := range withoutProbes(t, "loops.c") {
+		plain.run(t, 2, "-exhaustive", "counts-in-the-kernel").Expect(t, noProof, "loops.c:", "uses a file")
+		plain.run(t, 2, "-exhaustive", "gives-up-by-cycles").Expect(t, noProof, "loops.c:", "looks at a clock")
+	}
+}
+
+func TestASpinWithoutProbesIsNoProofAndNoFailure(t *testing.T) {
+	testkit.Long(t)
+	t.Parallel()
+	withoutProbes(t, "others.c")[1].run(t, 2, "-exhaustive", "spins").Expect(t, noProof, "others.c:1000: ", "with probes")
+}

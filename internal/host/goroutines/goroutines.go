@@ -30,7 +30,7 @@ func parse(dump string) (g Goroutine) {
 	frames, creator, _ := strings.Cut(dump, "\ncreated by ")
 	g.owner, _, _ = strings.Cut(creator, " ")
 	for _, line := range slices.Backward(strings.Split(frames, "\n")[1:]) {
-		if hasPrefix(g.owner, "sync.", "context.") && !strings.HasPrefix(line, "\t") {
+		if HasPrefix(g.owner, "sync.", "context.") && !strings.HasPrefix(line, "\t") {
 			g.owner = line
 		}
 	}
@@ -69,25 +69,26 @@ func Numbered(number string) Goroutine {
 	return Goroutine{}
 }
 
-func hasPrefix(s string, prefixes ...string) bool {
+// HasPrefix reports whether the name of a function or a state starts in one of some ways.
+func HasPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
 // IsParked reports whether it waits for another goroutine or a timer.
 func (g Goroutine) IsParked() bool {
-	return hasPrefix(g.State, "chan ", "select", "sync.", "coroutine")
+	return HasPrefix(g.State, "chan ", "select", "sync.", "coroutine")
 }
 
 // IsRunning reports whether it runs, or waits for a CPU. In C, or in a system call, it is taken to.
-func (g Goroutine) IsRunning() bool { return hasPrefix(g.State, "runn", "syscall") }
+func (g Goroutine) IsRunning() bool { return HasPrefix(g.State, "runn", "syscall") }
 
 // isHelper reports whether the program has started it, and not the library, or Go for its own ends.
 func (g Goroutine) isHelper() bool {
 	const library = "github.com/gorcce/gorcce/"
 	if inside, is := strings.CutPrefix(g.owner, library); is {
-		return strings.HasSuffix(inside, "meter.callAside") || strings.Contains(inside, "/testdata/") || hasPrefix(inside, "course/", "examples/")
+		return strings.HasSuffix(inside, "meter.callAside") || strings.Contains(inside, "/testdata/") || HasPrefix(inside, "course/", "examples/")
 	}
-	return g.owner != "" && !hasPrefix(g.owner, "runtime.", "os/signal.", "testing.", "time.goFunc", "iter.")
+	return g.owner != "" && !HasPrefix(g.owner, "runtime.", "os/signal.", "testing.", "time.goFunc", "iter.")
 }
 
 // Helpers reports whether the program has started any goroutines, and whether one can get on without the UEs.

@@ -4,7 +4,7 @@
 // handler_unsafe_linux_amd64.go logs it, lets that one instruction run, and protects the page again. The
 // program notices nothing but the time, unless it hands such memory to a system call, which fails with EFAULT.
 //
-// A guard can also follow a goroutine, and list every instruction that it runs.
+// A guard can also follow a thread, and list every instruction that it runs.
 //
 // Only Linux on x86-64 lets a process run itself one instruction at a time. Elsewhere New fails.
 package guard
@@ -23,6 +23,12 @@ type Access struct {
 	// found: first the word on top of the stack, which is one only in a function with no frame.
 	PC      uintptr
 	Callers [12]uintptr
+}
+
+// Outside is what a thread has had to do with besides memory.
+type Outside struct {
+	Clock  bool // it has read the processor's time-stamp counter
+	System bool // it has made a system call that neither waits nor prints
 }
 
 // Instruction is a thread that is about to run one.

@@ -28,5 +28,8 @@ func (*Guard) Follow() {}
 // Unfollow returns the instructions since Follow.
 func (*Guard) Unfollow() (log []Instruction, whole bool) { return nil, false }
 
+// OutsideOf says what some instructions have had to do with besides memory.
+func OutsideOf([]Instruction) Outside { return Outside{} }
+
 // Close ends the guard.
 func (*Guard) Close() {}

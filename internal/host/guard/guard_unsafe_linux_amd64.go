@@ -51,6 +51,10 @@ var guards struct {
 
 // New returns a guard that watches nothing yet, or says why the host cannot have one.
 func New() (*Guard, error) {
+	var blocked unix.Sigset_t
+	if err := unix.PthreadSigmask(unix.SIG_BLOCK, nil, &blocked); err != nil || blocked.Val[0]&(1<<(unix.SIGSEGV-1)|1<<(unix.SIGTRAP-1)) != 0 {
+		return nil, errors.New("the program has blocked SIGSEGV or SIGTRAP")
+	}
 	if err := works(); err != nil {
 		return nil, err
 	}

@@ -3,10 +3,10 @@ package site
 import (
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
 
+	"github.com/gorcce/gorcce/internal/host/goroutines"
 	"github.com/gorcce/gorcce/internal/host/guard"
 	"github.com/gorcce/gorcce/internal/host/memory"
 	"github.com/gorcce/gorcce/internal/hw/cpu"
@@ -43,7 +43,7 @@ func FootprintOf(log []guard.Instruction) (f Footprint) {
 				f.Calls = append(f.Calls, called)
 			}
 		}
-		if at.owner == goItself && (HasPrefix(at.standard, "runtime.", "internal/") || HasPrefix(called, "runtime.", "fmt.", "log.", "os.", "time.")) {
+		if at.owner == goItself && (goroutines.HasPrefix(at.standard, "runtime.", "internal/") || goroutines.HasPrefix(called, "runtime.", "fmt.", "log.", "os.", "time.")) {
 			continue
 		}
 		if to, stores := storeOf(in); stores && (to.Start < in.StackLow || to.Start >= in.StackHigh) {
@@ -51,11 +51,6 @@ func FootprintOf(log []guard.Instruction) (f Footprint) {
 		}
 	}
 	return f
-}
-
-// HasPrefix reports whether a function's name starts in one of some ways.
-func HasPrefix(function string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(function, prefix) })
 }
 
 type owner int
