@@ -25,7 +25,6 @@ func (c *Checker) consumeMPI(u *ue, payload event.Payload) {
 	case *event.Completed:
 		if e.How == event.Cancelled {
 			delete(u.posted, e.Request)
-			delete(u.tagged, uint32(e.Request))
 		}
 	case *event.Part:
 		c.comparePart(u, e)
