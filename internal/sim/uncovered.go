@@ -46,6 +46,13 @@ func (g *Guide) noteThreads() {
 	}
 }
 
+// ChoosesAtRandom says that a Go program with probes lets Go make a choice, on a "file:line". It does nothing on a nil Guide.
+func (g *Guide) ChoosesAtRandom(construct, line string) {
+	if g != nil {
+		g.UncoveredAt(g.o.run.Texts.Intern(line), "Go makes the choices of "+construct+" at random", "try the channels one by one, or range over a plain map")
+	}
+}
+
 // Ranges says that a Go program with probes goes through a map, and returns in which order. That of a nil Guide is the sorted one.
 func (g *Guide) Ranges(at *cpu.Line, keys int) (start int, backwards bool) {
 	const noted = 4 // after which the bits repeat

@@ -52,9 +52,13 @@ func TestSharedMemoryInGo(t *testing.T) {
 	for _, name := range []string{"counts-globally", "drains", "drains-by-select"} {
 		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "counts its turns")
 	}
-	for _, name := range []string{"sends-in-map-order", "agrees-on-map-order", "ranges-twice", "takes-any-key"} {
+	for _, name := range []string{"sends-in-map-order", "agrees-on-map-order", "ranges-twice", "takes-any-key", "three-keys"} {
 		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "main.go:", "range over a map")
 	}
+	for _, name := range []string{"selects", "ranges-over-a-sync-map"} {
+		p.run(t, 2, "-exhaustive", name).Expect(t, 4, "main.go:", "at random")
+	}
+	p.run(t, 2, "-exhaustive", "reads-a-file").Expect(t, 4, "main.go:", "uses a file")
 	p.run(t, 2, "-exhaustive", "workers").Expect(t, 4, "main.go:", "another thread")
 }
 

@@ -62,8 +62,11 @@ const MapStarts = 16
 // MapRanges is some of a program's ranges over maps: those whose RangeBits have one in common with it.
 type MapRanges int
 
+// AllRanges is the bit that every range has.
+const AllRanges MapRanges = 1
+
 // RangeBits returns the bits of a UE's nth range. Those of different UEs differ, and so do any four in a row.
-func RangeBits(rank, nth int) MapRanges { return MapRanges(rank<<3 | nth%4<<1 | 1) }
+func RangeBits(rank, nth int) MapRanges { return MapRanges(rank<<3|nth%4<<1) | AllRanges }
 
 // Contents is what a program finds in the buffer of an open receive.
 type Contents uint8

@@ -14,6 +14,8 @@ const (
 	Unbounded Bound = 1 << 60
 	// Background is a call that starts a thread or a process, which may also work after it has returned.
 	Background Bound = Unbounded + 1
+	// Random is a call whose time is known, but whose result Go chooses at random. It concerns a search, and no ledger.
+	Random Bound = -1
 )
 
 func (b Bound) plus(more Bound) Bound { return min(b+more, Unbounded) }

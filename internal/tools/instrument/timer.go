@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/gorcce/gorcce/internal/hw/unseen"
 )
 
 // This file lets a UE wait for a timer on its own clock: see select.go in package meter.
@@ -43,16 +45,21 @@ func (r *rewriter) noteChannel(e ast.Expr) string {
 func (r *rewriter) selectStatement(s *ast.SelectStmt) {
 	r.step.mix.Add(channelOperation, 1)
 	var timed []*ast.CommClause
-	rivals := "Nothing"
+	rivals, untimed := "Nothing", 0
 	for _, c := range s.Body.List {
 		switch clause := c.(*ast.CommClause); {
 		case clause.Comm == nil:
 			rivals = "Default"
 		case received(clause) != nil && r.carriesTime(received(clause)):
 			timed = append(timed, clause)
-		case rivals == "Nothing":
-			rivals = "Channels"
+		default:
+			if untimed++; rivals == "Nothing" {
+				rivals = "Channels"
+			}
 		}
+	}
+	if untimed > 1 && !r.forCaller {
+		r.step.unseen += fmt.Sprintf("%s.CountUnseen(%s); ", probe, r.unseenArguments(s, "select", unseen.Random))
 	}
 	state := ""
 	if len(timed) > 0 {

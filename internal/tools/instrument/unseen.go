@@ -25,6 +25,7 @@ var beyondProbes = []struct {
 	{"(*os/exec.Cmd).Run (*os/exec.Cmd).Output (*os/exec.Cmd).CombinedOutput", unseen.Unbounded},
 	{"net/http. (*net/http. (*database/sql. plugin.", unseen.Unbounded},
 	{"runtime.GC runtime/debug.FreeOSMemory reflect.DeepEqual reflect.Copy reflect.AppendSlice", unseen.Unbounded},
+	{"(*sync.Map).Range reflect.Select (reflect.Value).MapKeys (reflect.Value).MapRange", unseen.Random},
 	{"os.Exit os.Getenv os.LookupEnv os.Is", 0},
 	{"os. (*os.File). (*os.Process).Kill (*os.Process).Signal net. (*net. syscall. golang.org/x/sys/", systemCall},
 }

@@ -39,7 +39,10 @@ func (h *History) LineOf(m choice.Moment) event.Text {
 	if s := h.at(m); s != nil {
 		return s.Site
 	}
-	return h.rangeLines[m]
+	if i := slices.IndexFunc(h.ranges, func(n note) bool { return n.before == m }); i >= 0 {
+		return h.ranges[i].Site
+	}
+	return 0
 }
 
 func (s *Search) addGap(g Gap) { s.Gaps, s.uncovered = append(s.Gaps, g), true }

@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"github.com/gorcce/gorcce/internal/hw/choice"
-	"github.com/gorcce/gorcce/internal/hw/event"
 )
 
 // clock says how many steps of each actor something comes after, and then how many requests of each UE.
@@ -61,10 +60,7 @@ type History struct {
 	wildcard                bool            // one of those has no sender yet
 	lent                    []choice.Moment // see choice.Lends
 	lendsSeveral, lendsLong bool            // receives' buffers, without probes
-	ranges                  []choice.Moment // see choice.Ranges
-	mapStarts               int             // the most that one of those has
-	rangeLines              map[choice.Moment]event.Text
-	rangeBits               choice.MapRanges // of any of those
+	ranges                  []note          // see choice.Ranges
 	received                []choice.Received
 	altered                 bool // see choice.Alters
 	otherAlgorithm          bool // see choice.OtherAlgorithm
@@ -79,11 +75,14 @@ type History struct {
 	Passed bool
 }
 
-// spin is a note of kind Spins or GivesUp.
-type spin struct {
+// note is one of the trail's, and where it stands.
+type note struct {
 	choice.Step
 	before choice.Moment // the UE's next step
 }
+
+// spin is a note of kind Spins or GivesUp.
+type spin note
 
 // signal is all that the library has given at an address, or up to a value there.
 type signal struct {
@@ -99,7 +98,7 @@ func Read(trail []choice.Step, ues int) *History {
 	actors := int(choice.Program(ues))
 	h := &History{
 		byActor: make([][]*step, actors), areas: map[int64][]*step{}, visits: map[int64][][]*step{}, signals: map[signal]clock{},
-		reads: make([][]*step, ues), mail: newMail(ues), rangeLines: map[choice.Moment]event.Text{},
+		reads: make([][]*step, ues), mail: newMail(ues),
 	}
 	for range actors {
 		h.clocks = append(h.clocks, make(clock, actors+ues))
@@ -144,8 +143,7 @@ func Read(trail []choice.Step, ues int) *History {
 			h.lent = append(h.lent, next)
 			h.lendsSeveral, h.lendsLong = h.lendsSeveral || s.Pick > 0, h.lendsLong || s.Delta > longMessage
 		case choice.Ranges:
-			h.ranges, h.rangeBits = append(h.ranges, next), h.rangeBits|choice.MapRanges(s.Delta)
-			h.rangeLines[next], h.mapStarts = s.Site, max(h.mapStarts, int(s.Pick))
+			h.ranges = append(h.ranges, note{s, next})
 		case choice.Extends:
 			h.receivedBy(&s).Length = s.Delta
 		case choice.Delivers:

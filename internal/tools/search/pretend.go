@@ -59,22 +59,30 @@ func (s *Search) planPretences(h *History) {
 	if isNew(h.lent, pretence{shows: choice.Nonsense}) {
 		s.checkBuffers(h, choice.Nonsense, h.received)
 	}
+	var ranges []choice.Moment
+	for _, n := range h.ranges {
+		ranges = append(ranges, n.before)
+	}
 	for _, order := range h.mapOrders() {
-		if isNew(h.ranges, pretence{maps: order}) {
+		if isNew(ranges, pretence{maps: order}) {
 			s.checkMaps(h, order)
 		}
 	}
 }
 
-// mapOrders returns those in which any key comes first, and in which any two ranges disagree.
+// mapOrders returns those in which any key comes first, in which any three keys come in any order, and in which any two ranges disagree.
 func (h *History) mapOrders() (orders []choice.MapOrder) {
-	for bit := choice.MapRanges(1); bit <= h.rangeBits; bit <<= 1 {
-		if bit&h.rangeBits != 0 {
+	bits, starts := choice.MapRanges(0), 0
+	for _, n := range h.ranges {
+		bits, starts = bits|choice.MapRanges(n.Delta), max(starts, int(n.Pick))
+	}
+	for bit := choice.MapRanges(1); bit <= bits; bit <<= 1 {
+		if bit&bits != 0 {
 			orders = append(orders, choice.MapOrder{Reversed: bit})
 		}
 	}
-	for start := 1; start < h.mapStarts; start++ {
-		orders = append(orders, choice.MapOrder{Start: start})
+	for start := 1; start < starts; start++ {
+		orders = append(orders, choice.MapOrder{Start: start}, choice.MapOrder{Start: start, Reversed: choice.AllRanges})
 	}
 	return orders
 }
@@ -83,7 +91,7 @@ func (s *Search) checkMaps(h *History, order choice.MapOrder) {
 	method := s.passMethod()
 	method.Maps = order
 	s.check(h.steps, method, func(other *History) {
-		at := h.ranges[0]
+		at := h.ranges[0].before
 		for i, step := range h.steps {
 			if i < len(other.steps) && !step.is(&other.steps[i].move) {
 				at = step.moment()

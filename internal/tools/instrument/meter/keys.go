@@ -78,9 +78,11 @@ func (u *UE) vary(at *cpu.Line, n int, keys any) {
 			swap(from, to-1)
 		}
 	}
-	if start, backwards := u.ctx.Guide.Ranges(at, n); backwards {
+	start, backwards := u.ctx.Guide.Ranges(at, n)
+	if backwards {
 		reverse(0, n)
-	} else if start > 0 { // three reversals make a rotation
+	}
+	if start > 0 { // three reversals make a rotation
 		reverse(0, start)
 		reverse(start, n)
 		reverse(0, n)

@@ -13,6 +13,10 @@ import (
 // unseen.Bound. In Go's own packages the line is empty.
 func (u *UE) CountUnseen(function, line string, most int64) {
 	switch {
+	case unseen.Bound(most) == unseen.Random:
+		if u != nil {
+			u.ctx.Guide.ChoosesAtRandom(function, line)
+		}
 	case u != nil:
 		u.leave(function, unseen.Bound(most))
 		u.ctx.Work.Unseen.Account(function, cmp.Or(line, u.caller.Name)).Count(unseen.Bound(most))
