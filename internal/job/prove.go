@@ -34,14 +34,11 @@ func (j Job) Prove(ctx context.Context, budget Budget, workers int, passed func(
 		return end
 	}
 	searched := time.Since(began)
-	seeds, limit := Seeds{Count: max(fewestSeeds, fewestRuns-end.Schedules)}, max(seedTime, seedRatio*searched)
+	limit := max(seedTime, seedRatio*searched)
 	if budget.Time > 0 {
 		limit = min(limit, budget.Time-searched)
 	}
-	failed := trial.failingSeed(ctx, seeds, limit, workers)
-	if failed != nil && workers > 1 { // the runs may only have got in each other's way, as by writing one file
-		failed = trial.failingSeed(ctx, seeds, limit, 1)
-	}
+	failed := trial.failingSeed(ctx, max(fewestSeeds, fewestRuns-end.Schedules), limit)
 	if failed == nil {
 		return end
 	}
@@ -53,17 +50,14 @@ func (j Job) Prove(ctx context.Context, budget Budget, workers int, passed func(
 	return Searched{Result: failed, Schedules: end.Schedules, Fails: failed.Ran && !failed.interrupted}
 }
 
-// failingSeed returns the first run that fails, or nil. It begins none after a time.
-func (j Job) failingSeed(ctx context.Context, seeds Seeds, limit time.Duration, workers int) *Result {
-	began := time.Now()
-	return firstFailure(ctx, seeds, workers, func(ctx context.Context, seed uint64) (*Result, bool) {
-		if time.Since(began) < limit {
-			if r := j.seeded(ctx, seed); r.Status() != 0 {
-				return r, true
-			}
+// failingSeed returns the first run that fails, or nil. It makes one at a time, since two could get in each other's way in a file.
+func (j Job) failingSeed(ctx context.Context, seeds int, limit time.Duration) *Result {
+	for seed, began := 0, time.Now(); seed < seeds && time.Since(began) < limit; seed++ {
+		if r := j.seeded(ctx, uint64(seed)); r.Status() != 0 {
+			return r
 		}
-		return nil, false
-	})
+	}
+	return nil
 }
 
 // Replay returns the flag of rccerun's, and its value, that repeats the run of a search that Fails.

@@ -19,6 +19,9 @@ import (
 // and a look at the host's clock. A Go program shares its memory with the runtime, so it can have no digest. Without
 // probes, this also has to show a count which is not on the stack.
 
+// mostLosses is how many turns may be too long to follow. That happens by chance, as when one helps the garbage collector.
+const mostLosses = 4
+
 // following is a spin's part in that.
 type following struct {
 	tracer   *guard.Guard // while the program's code runs
@@ -81,7 +84,6 @@ func looksElsewhere(function string) bool {
 
 // compareTurns comes at the start of each turn. It reports whether the loop has been followed as far as it should be.
 func (g *Guide) compareTurns() (enough bool) {
-	const mostLosses = 4 // a turn may be long by chance, as when it helps the garbage collector
 	spin := &g.spin
 	for at, value := range spin.now {
 		old, again := spin.was[at]
@@ -91,10 +93,7 @@ func (g *Guide) compareTurns() (enough bool) {
 		spin.note.Traces = spin.note.Traces || again && slices.ContainsFunc(value, func(b byte) bool { return b != 0 })
 	}
 	switch {
-	case spin.outside.System:
-		g.Uncovered("the loop uses a file, or something else of the operating system's, which may count its turns", "move that out of the loop, or wait instead of polling")
-	case spin.looksElsewhere || spin.outside.Clock && g.o.Work == nil: // probes put the virtual time in its place
-		g.Uncovered("the loop looks at a clock, or at something of another goroutine's, so it may give up after any turn", "count its turns instead, or wait with no limit")
+	case g.reachesOutside():
 	case spin.losses == mostLosses:
 		g.Uncovered("the loop does too much in a turn to be followed without probes", "give rccerun the source, or wait instead of polling")
 	default:
@@ -104,17 +103,30 @@ func (g *Guide) compareTurns() (enough bool) {
 	return true
 }
 
-// followOnce comes at the start of each turn once the variables have settled, unless the program is plain Go. Following
-// a turn leaves the handler's frames on a C stack, so it could not be done before.
-func (g *Guide) followOnce() {
+// reachesOutside reports whether the turns so far have shown something that costs the proof, and if so says what.
+func (g *Guide) reachesOutside() bool {
 	switch spin := &g.spin; {
-	case spin.followed:
-		if spin.now != nil {
-			spin.now = nil
-			g.compareTurns()
-		}
-	case spin.limit > choice.UsualSpin:
-		spin.now, spin.followed = written{}, true
+	case spin.outside.System:
+		g.Uncovered("the loop uses a file, or something else of the operating system's, which may count its turns", "move that out of the loop, or wait instead of polling")
+	case spin.looksElsewhere || spin.outside.Clock && g.o.Work == nil: // probes put the virtual time in its place
+		g.Uncovered("the loop looks at a clock, or at something of another goroutine's, so it may give up after any turn", "count its turns instead, or wait with no limit")
+	default:
+		return false
+	}
+	return true
+}
+
+// followOnce comes at the start of each turn once the variables have settled, unless the program is plain Go. Following
+// a turn leaves the handler's frames on a C stack, so it could not be done before. If every turn is too long, only its start is seen.
+func (g *Guide) followOnce() {
+	spin := &g.spin
+	if spin.followed || spin.limit <= choice.UsualSpin {
+		return
+	}
+	if spin.followed = g.reachesOutside() || spin.now != nil || spin.losses == mostLosses; spin.followed {
+		spin.now = nil
+	} else {
+		spin.now = written{}
 	}
 }
 
