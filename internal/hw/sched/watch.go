@@ -184,6 +184,8 @@ func (w *Watcher) scanTurn() Reason {
 		w.since = time.Now()
 	case b.spec.Watchdog > 0 && time.Since(w.since) > b.spec.Watchdog, sim.turn.convicted.Load() == w.steps+1:
 		return ByWatchdog
+	case sim.guide != nil && w.Overdue(): // a search shows no output, so nobody could tell work from a loop that polls
+		return ByWatchdog
 	case b.spec.Watchdog == 0 && time.Since(w.since) > spec.WatchdogPatience:
 		sim.turn.suspected.Store(w.steps + 1)
 	}
