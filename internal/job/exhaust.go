@@ -68,6 +68,10 @@ func (j Job) exhaust(ctx context.Context, trial Job, budget Budget, workers int,
 		}
 		genuine := !schedule.Pretends()
 		switch {
+		case r.writesFiles && !j.Spec.WatchesFiles:
+			pool.running.Wait()
+			j.Spec.WatchesFiles = true
+			return j.Exhaust(ctx, budget, 1, passed)
 		case genuine && r.waitsUnseen():
 			r.Findings, r.Err = nil, noProof(r.uncovered...)
 			return Searched{Result: r, Schedules: s.Count + 1, Uncovered: r.uncovered}

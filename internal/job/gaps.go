@@ -59,7 +59,7 @@ func (r *Result) blame(rank int, line event.Text, why string) string {
 	return filepath.Base(r.lines[line]) + ": " + r.Terms.Say(why)
 }
 
-// waitsUnseen reports whether the watchdog has found a UE spinning or blocked. In a native run, another UE may well end that.
+// waitsUnseen reports whether the watchdog has ended a UE that seems to wait. In a native run, another UE may well end that.
 func (r *Result) waitsUnseen() bool { return r.Spec.Watchdog == 0 && errors.Is(r.Err, fault.Watchdog) }
 
 // readGaps takes them from a run that has ended, while its texts last.
@@ -80,7 +80,7 @@ func (r *Result) readGaps(m *machine.Machine) {
 			r.lines[s.Site] = texts.String(s.Site)
 		}
 	}
-	unseen := search.LooseRaces(trail, r.Spec.UEs)
+	unseen := append(search.LooseRaces(r.withFiles(trail, texts), r.Spec.UEs), r.unnotedFiles(texts)...)
 	if r.guarding = guardingOf(trail); r.Err == nil && r.verdict == choice.Followed {
 		unseen = append(unseen, unguardedExits(trail)...)
 	}
@@ -100,8 +100,8 @@ func (r *Result) readGaps(m *machine.Machine) {
 	if stuck, is := errors.AsType[*launch.StuckError](r.Err); is && r.waitsUnseen() {
 		line, _ := board.Guide().PollingAt(stuck.Holder)
 		r.uncovered = nil
-		note(stuck.Holder, line, "it goes on to wait for something that the search cannot see, so no other UE can run; "+
-			"if it spins on shared memory, run the program with probes (-instrument), and otherwise wait for a flag, a lock or a message")
+		note(stuck.Holder, line, "it goes on for long without a call, perhaps to wait for something that the search cannot see; "+
+			"if it spins on shared memory, run the program with probes (-instrument), and if it only computes, give -watchdog 0")
 	}
 	if r.verdict == choice.TooLong {
 		last := &trail[len(trail)-1]

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gorcce/gorcce/internal/host/cpus"
+	"github.com/gorcce/gorcce/internal/host/files"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/spec"
@@ -79,6 +80,7 @@ type Stage struct {
 	Consumers []event.Consumer
 	Streams
 	Conclude func(ended error)
+	UsesFile func(files.Use) // unless nil, it wants to know what processes do with files: see files.go
 }
 
 // Func is a program whose UEs are goroutines of this process.
@@ -145,6 +147,9 @@ func (j *Job) run(ctx context.Context, r *Result) (err error) {
 	}
 	if stage.Machine, err = machine.NewFrom(j.stock, r.Spec); err != nil {
 		return err
+	}
+	if j.skipLines && r.Spec.Schedule != nil {
+		stage.UsesFile = func(use files.Use) { r.noteFile(stage.Machine, use) }
 	}
 	stage.Conclude = func(ended error) {
 		r.read(stage.Machine, cmp.Or(guard.err, ended)) // the UEs may have ended before the tools were through

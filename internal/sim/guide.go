@@ -196,7 +196,7 @@ func (g *Guide) leave() {
 	case g.yielded:
 		g.idleTurn()
 	}
-	if g.o.guard != nil { // the program may go on to spin on that memory, and never come back
+	if !g.spin.active && (g.o.guard != nil || g.o.run.Spec.WatchesFiles) { // the program may go on to spin on that memory, or to open a file
 		g.run.Stall(g.rank, choice.NotStalled, g.line())
 	}
 	g.stepped, g.yielded, g.awaited = false, false, false

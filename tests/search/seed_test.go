@@ -59,12 +59,11 @@ func TestSeedsFindWhatIsNoStep(t *testing.T) {
 	}
 }
 
-func TestSeedsFindARaceForAFileInC(t *testing.T) {
+func TestRccerunReplaysTheSeedThatFails(t *testing.T) {
 	testkit.Long(t)
 	path := testkit.CompileC(t, "-instrument", "-O1", "-pthread", "testdata/sceptical/others.c")
 	for _, mode := range []string{"goroutine", "process"} {
-		r := testkit.Run(t, "-nue", "2", "-mode", mode, "-exhaustive", path, "reads-a-file", filepath.Join(t.TempDir(), "result"))
+		r := testkit.Run(t, "-nue", "2", "-mode", mode, "-exhaustive", path, "by-chance", filepath.Join(t.TempDir(), "result"))
 		replay(t, r.Expect(t, found, bySeed, " -seed "), "")
-		program{mode: mode, path: path}.run(t, 2, "-exhaustive -jobs 4", "owns-a-file "+filepath.Join(t.TempDir(), "own")).Expect(t, proved)
 	}
 }

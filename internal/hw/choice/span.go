@@ -21,6 +21,7 @@ const (
 	inMailbox
 	inDomain
 	inArrivals
+	inFiles
 )
 
 func span(space, owner int, offset, size int64) Span {
@@ -45,6 +46,9 @@ func Register(ue int) Span { return span(inLock, ue, 0, 1) }
 
 // Domain is the clock and voltage of a voltage domain.
 func Domain(n int) Span { return span(inDomain, n, 0, 1) }
+
+// File is all of one of the host's files, by its number.
+func File(n int) Span { return span(inFiles, n%senders, int64(n), 1) }
 
 // Arrivals is whether a UE has opened a collective, or whether Any has. The collective is
 // number Tag on its Stream. It does no harm if two have the same span.

@@ -58,15 +58,16 @@ type Spec struct {
 	Sim bool
 	// Instrument says that the program's probes count its own work. Until the program runs it is
 	// only a wish: it is cleared in a UE that has no probes, and then in the job's result.
-	Instrument bool
-	NeedProbes bool // a program without probes is refused
-	ClockGHz   float64
-	Timing     *timing.Params
-	ChargeHost float64          // virtual seconds charged per second of host CPU time
-	Watchdog   time.Duration    // how long a UE may keep its turn; negative for ever, and 0 for as long as it works
-	Seed       uint64           // 0 orders UEs by virtual time alone
-	Schedule   *choice.Schedule // if given, it orders them instead
-	Unguarded  bool             // under a schedule, shared memory is not to be watched
+	Instrument   bool
+	NeedProbes   bool // a program without probes is refused
+	ClockGHz     float64
+	Timing       *timing.Params
+	ChargeHost   float64          // virtual seconds charged per second of host CPU time
+	Watchdog     time.Duration    // how long a UE may keep its turn; negative for ever, and 0 for as long as it works
+	Seed         uint64           // 0 orders UEs by virtual time alone
+	Schedule     *choice.Schedule // if given, it orders them instead
+	Unguarded    bool             // under a schedule, shared memory is not to be watched
+	WatchesFiles bool             // under a schedule, the launcher notes each use of a file
 
 	Record      bool // somebody consumes events
 	Check       bool // the checker is among them

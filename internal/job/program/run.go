@@ -56,7 +56,7 @@ func (p *Program) run(ctx context.Context, on *job.Stage, series *process.Series
 		Machine: on.Machine, Consumers: on.Consumers,
 		Path: p.path, Args: p.Args,
 		Stdin: on.Stdin, Stdout: on.Stdout, Stderr: on.Stderr, Tag: p.Tag,
-		Timeout: timeout, Hurry: p.Hurry, Control: p.Control, Series: series,
+		Timeout: timeout, Hurry: p.Hurry, Control: p.Control, Series: series, UsesFile: on.UsesFile,
 	})
 	unfit := p.unfit(ended)
 	if unfit == nil {

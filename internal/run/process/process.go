@@ -19,6 +19,7 @@ import (
 	"github.com/gorcce/gorcce/internal/base/crash"
 	"github.com/gorcce/gorcce/internal/base/lines"
 	"github.com/gorcce/gorcce/internal/host/child"
+	"github.com/gorcce/gorcce/internal/host/files"
 	"github.com/gorcce/gorcce/internal/hw/event"
 	"github.com/gorcce/gorcce/internal/hw/region"
 	"github.com/gorcce/gorcce/internal/hw/sched"
@@ -49,6 +50,9 @@ type Job struct {
 	Hurry   <-chan struct{} // closed to cut the grace period short
 	Control *JobControl     // nil leaves Ctrl-Z to the launcher alone
 	Series  *Series         // nil for a run by itself
+
+	// UsesFile, unless nil, is told of each file that the processes write, or with Spec.WatchesFiles of each use of one.
+	UsesFile func(files.Use)
 }
 
 // run is the state of a job. Only Run's goroutine changes it.
@@ -92,7 +96,7 @@ func Run(ctx context.Context, job *Job) error {
 	}
 	r.exits = make(chan exit, children)
 	var err error
-	if r.worker, err = job.Series.take(job.Machine.Region()); err != nil {
+	if r.worker, err = job.Series.take(job); err != nil {
 		return err
 	}
 	if r.output, err = newOutput(job, children); err != nil {
@@ -110,8 +114,10 @@ func Run(ctx context.Context, job *Job) error {
 	r.supervisor = launch.Supervise(job.Machine, func(text string) { r.output.say("rccerun: " + text) }, job.Consumers...)
 	go r.output.pump()
 	forget := job.Control.follow(r)
+	r.worker.tell(job.UsesFile)
 	r.startAll(ctx)
 	r.handleEvents(ctx, signals, timeout)
+	r.worker.tell(nil)
 	forget()
 	r.awaitSharedInterrupt(ctx)
 	return r.collect(ctx, r.verdict(r.supervisor.Finish()), timeout)

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/gorcce/gorcce/internal/host/child"
+	"github.com/gorcce/gorcce/internal/host/files"
 	"github.com/gorcce/gorcce/internal/host/inherit"
 	"github.com/gorcce/gorcce/internal/hw/region"
 )
@@ -44,18 +45,18 @@ func (s *Series) Close() {
 }
 
 // take returns a worker for one run, and best the one that has its memory mapped. A run that is in no series gets a new one.
-func (s *Series) take(memory *region.Region) (*worker, error) {
+func (s *Series) take(job *Job) (*worker, error) {
 	if s != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if len(s.idle) > 0 {
-			i := max(slices.IndexFunc(s.idle, func(w *worker) bool { return w.mapped == memory.File() }), 0)
+			i := max(slices.IndexFunc(s.idle, func(w *worker) bool { return w.mapped == job.Machine.Region().File() }), 0)
 			w := s.idle[i]
 			s.idle = slices.Delete(s.idle, i, i+1)
 			return w, nil
 		}
 	}
-	return newWorker(s != nil)
+	return newWorker(job)
 }
 
 // release takes a worker back, and kills what its run has left behind.
@@ -82,16 +83,24 @@ type worker struct {
 	host      child.Process // it holds all UEs, and may outlast a run
 	mapped    *os.File      // the region of its last run
 	signalled atomic.Bool   // so host may be stopped or dying, whatever it has said
+
+	telling  sync.Mutex
+	usesFile func(files.Use) // of its present run
 }
 
-func newWorker(inSeries bool) (*worker, error) {
+// newWorker returns one for a job, and for the others of its series.
+func newWorker(job *Job) (*worker, error) {
 	group, err := child.NewGroup()
 	if err != nil {
 		return nil, err
 	}
 	w := &worker{group: group, starts: make(chan func())}
+	inSeries, watches, watchesAll := job.Series != nil, job.UsesFile != nil, job.Machine.Spec().WatchesFiles
 	go func() {
 		runtime.LockOSThread() // it ends with the goroutine
+		if watches {
+			_ = files.Watch(watchesAll, w.report) // not every host can
+		}
 		if inSeries {
 			child.LetSleepLate()
 		}
@@ -100,6 +109,21 @@ func newWorker(inSeries bool) (*worker, error) {
 		}
 	}()
 	return w, nil
+}
+
+// tell says who is to hear of files from now on.
+func (w *worker) tell(usesFile func(files.Use)) {
+	w.telling.Lock()
+	defer w.telling.Unlock()
+	w.usesFile = usesFile
+}
+
+func (w *worker) report(use files.Use) {
+	w.telling.Lock()
+	defer w.telling.Unlock()
+	if w.usesFile != nil {
+		w.usesFile(use)
+	}
 }
 
 // start starts a member of the group.

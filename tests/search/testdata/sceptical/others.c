@@ -43,21 +43,11 @@ static int timeout(void) {
 
 static const char *path;
 
-// UE 1 expects the file that UE 0 writes, but does not wait for it.
-static int reads_a_file(void) {
-    int missing = me ? access(path, F_OK) != 0 : fclose(fopen(path, "w"));
-    RCCE_barrier(&RCCE_COMM_WORLD);
-    unlink(path);
-    RCCE_barrier(&RCCE_COMM_WORLD);
-    return missing;
-}
-
-// Two runs at once would take each other's file.
-static int owns_a_file(void) {
-    if (me) return 0;
-    FILE *file = fopen(path, "wx");
-    for (volatile int i = 0; i < 100000; i++) {}
-    return file == NULL || fclose(file) || unlink(path);
+// It fails from its fifth run on, which stands for a rare random number.
+static int by_chance(void) {
+    if (me == 0) return 0;
+    FILE *runs = fopen(path, "a");
+    return fputc('.', runs), ftell(runs) > 4;
 }
 
 static int spins(void) {
@@ -71,8 +61,7 @@ static int spins(void) {
 int main(int argc, char **argv) {
     static const struct scene all[] = {
         {"torn", torn}, {"native-broadcast", native_broadcast}, {"kills", kills}, {"maps-an-mpb", maps_an_mpb},
-        {"result", result}, {"helper", helper}, {"timeout", timeout}, {"reads-a-file", reads_a_file},
-        {"owns-a-file", owns_a_file}, {"spins", spins}, {0},
+        {"result", result}, {"helper", helper}, {"timeout", timeout}, {"by-chance", by_chance}, {"spins", spins}, {0},
     };
     path = argv[argc - 1];
     return play(argc, argv, all);

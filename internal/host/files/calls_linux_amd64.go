@@ -1,0 +1,116 @@
+package files
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// call says what a system call does, and which of its arguments, counted from 0, tell more.
+type call struct {
+	Manner
+	paths    []int
+	relative bool // each path comes after the descriptor of a folder
+}
+
+// The flags of an open come after its path, and decide its manner.
+var calls = map[uint32]call{
+	unix.SYS_OPEN: {Opens, []int{0}, false}, unix.SYS_OPENAT: {Opens, []int{1}, true},
+	unix.SYS_CREAT: {Opens | Writes, []int{0}, false}, unix.SYS_CLOSE: {Manner: Closes},
+
+	unix.SYS_STAT: {Reads, []int{0}, false}, unix.SYS_LSTAT: {Reads, []int{0}, false}, unix.SYS_ACCESS: {Reads, []int{0}, false},
+	unix.SYS_NEWFSTATAT: {Reads, []int{1}, true}, unix.SYS_STATX: {Reads, []int{1}, true},
+	unix.SYS_FACCESSAT: {Reads, []int{1}, true}, unix.SYS_FACCESSAT2: {Reads, []int{1}, true},
+
+	unix.SYS_MKDIR: {Writes, []int{0}, false}, unix.SYS_MKDIRAT: {Writes, []int{1}, true}, unix.SYS_RMDIR: {Writes, []int{0}, false},
+	unix.SYS_UNLINK: {Writes, []int{0}, false}, unix.SYS_UNLINKAT: {Writes, []int{1}, true}, unix.SYS_TRUNCATE: {Writes, []int{0}, false},
+	unix.SYS_RENAME: {Reads | Writes, []int{0, 1}, false}, unix.SYS_RENAMEAT: {Reads | Writes, []int{1, 3}, true},
+	unix.SYS_RENAMEAT2: {Reads | Writes, []int{1, 3}, true},
+	unix.SYS_LINK:      {Reads | Writes, []int{1}, false}, unix.SYS_LINKAT: {Reads | Writes, []int{3}, true},
+	unix.SYS_SYMLINK: {Reads | Writes, []int{1}, false}, unix.SYS_SYMLINKAT: {Reads | Writes, []int{2}, true},
+}
+
+// writing is the flags with which an open may change a file.
+const writing = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
+
+// uses returns those that a thread makes by a call. Devices, and files without a name, are left out.
+func (c call) uses(thread uint32, arguments [6]uint64) (all []Use) {
+	add := func(path string, how Manner) {
+		if filepath.IsAbs(path) && !strings.HasPrefix(path, "/proc/") && (!strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/dev/shm/")) {
+			all = append(all, Use{path, how})
+		}
+	}
+	if c.Manner == Closes {
+		add(pathOf(thread, int32(arguments[0])), Closes)
+	}
+	for _, at := range c.paths {
+		path, folder, how := textAt(thread, arguments[at]), int32(unix.AT_FDCWD), c.Manner
+		if c.relative {
+			folder = int32(arguments[at-1])
+		}
+		if path == "" || how == Opens && arguments[at+1]&unix.O_TMPFILE == unix.O_TMPFILE {
+			continue
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(pathOf(thread, folder), path)
+		}
+		if how == Opens {
+			how = mannerOfOpen(path, arguments[at+1])
+		}
+		add(resolve(path), how)
+	}
+	return all
+}
+
+func mannerOfOpen(path string, flags uint64) Manner {
+	missing := unix.Access(path, unix.F_OK) != nil
+	if missing && flags&unix.O_CREAT == 0 || !missing && flags&unix.O_EXCL != 0 {
+		return Reads // it fails, which tells whether the file is there
+	}
+	how := Opens
+	if flags&unix.O_ACCMODE != unix.O_WRONLY || flags&unix.O_EXCL != 0 {
+		how |= Reads
+	}
+	if flags&writing != 0 {
+		how |= Writes
+	}
+	return how
+}
+
+// resolve follows the symbolic links in a path, whose last part need not exist yet. Those in /proc and /dev depend on who asks.
+func resolve(path string) string {
+	if strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/") || !filepath.IsAbs(path) {
+		return path
+	}
+	if whole, err := filepath.EvalSymlinks(path); err == nil || path == "/" {
+		return whole
+	}
+	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
+// pathOf returns that of a thread's descriptor, or "".
+func pathOf(thread uint32, descriptor int32) string {
+	link := fmt.Sprintf("/proc/%d/fd/%d", thread, descriptor)
+	if descriptor == unix.AT_FDCWD {
+		link = fmt.Sprintf("/proc/%d/cwd", thread)
+	}
+	path, _ := os.Readlink(link)
+	return path
+}
+
+// textAt returns a C string in a thread's memory, or "".
+func textAt(thread uint32, address uint64) string {
+	memory, err := os.Open(fmt.Sprintf("/proc/%d/mem", thread))
+	if err != nil {
+		return ""
+	}
+	defer memory.Close() //nolint:errcheck // only read
+	text := make([]byte, unix.PathMax)
+	_, _ = memory.ReadAt(text, int64(address)) // it may well lie near the end of its mapping
+	text, _, _ = bytes.Cut(text, []byte{0})
+	return string(text)
+}

@@ -1,0 +1,22 @@
+// Package files tells which files some child processes use, whatever their language.
+//
+// A filter in the kernel holds up each system call that names a file, until this process has looked at it: see
+// seccomp_unotify(2). That takes Linux 5.7 on x86-64. Elsewhere Watch fails.
+package files
+
+// Use is what a process is about to do.
+type Use struct {
+	Path string // absolute
+	Manner
+}
+
+// Manner is a set of ways to use a file.
+type Manner uint8
+
+// The ways.
+const (
+	Reads  Manner = 1 << iota // its contents, or whether it is there
+	Writes                    // its contents, or its name
+	Opens                     // and so goes on, until it Closes
+	Closes
+)

@@ -1,0 +1,79 @@
+package search
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/gorcce/gorcce/internal/host/files"
+	"github.com/gorcce/gorcce/internal/hw/choice"
+	"github.com/gorcce/gorcce/internal/hw/event"
+)
+
+// UEs can talk through a file. To use one is a loose access, which lasts for as long as the file is open: see loose.go.
+// A file that nobody writes is input, and one that nobody reads is output. Their order does not count.
+
+// FileUse is a UE's use of a file, and where it stands in the trail.
+type FileUse struct {
+	files.Use
+	Rank   int
+	Before int        // the index of the next entry
+	After  event.Text // the line of the UE's latest call
+}
+
+// WithFiles returns a trail with a note for each use that counts. Should that race, why is to give the reason.
+func WithFiles(trail []choice.Step, uses []FileUse, why func(path string) event.Text) (merged []choice.Step) {
+	uses = withFolders(uses)
+	manners := map[string]files.Manner{}
+	for _, u := range uses {
+		manners[u.Path] |= u.Manner
+	}
+	maps.DeleteFunc(manners, func(_ string, how files.Manner) bool { return how&files.Reads == 0 || how&files.Writes == 0 })
+	paths := slices.Sorted(maps.Keys(manners))
+	type handle struct{ rank, file int }
+	open, copied := map[handle]choice.Step{}, 0
+	for _, u := range uses {
+		file, counts := slices.BinarySearch(paths, u.Path)
+		if !counts {
+			continue
+		}
+		merged, copied = append(merged, trail[copied:u.Before]...), u.Before
+		note := choice.Step{Kind: choice.LooseRead, Span: choice.File(file), Actor: choice.Program(u.Rank), Site: u.After, Call: why(u.Path)}
+		if u.Manner&files.Writes != 0 {
+			note.Kind = choice.LooseWrite
+		}
+		h, request := handle{u.Rank, file}, -1-int64(file) // the program's own requests count upwards
+		switch opened, isOpen := open[h]; {
+		case u.Manner&files.Opens != 0:
+			if !isOpen || opened.Kind == choice.LooseRead {
+				open[h] = note
+			}
+			note.Request = request
+		case u.Manner == files.Closes && isOpen:
+			merged, note = append(merged, choice.Step{Kind: choice.Returns, Actor: note.Actor, Request: request}), opened
+			delete(open, h)
+		case u.Manner == files.Closes:
+			continue
+		}
+		merged = append(merged, note)
+	}
+	return append(merged, trail[copied:]...)
+}
+
+// withFolders adds that to use a file is to look for its folder, unless the UE has made that itself.
+func withFolders(uses []FileUse) (all []FileUse) {
+	type maker struct {
+		rank int
+		path string
+	}
+	made := map[maker]bool{}
+	for _, u := range uses {
+		all = append(all, u)
+		made[maker{u.Rank, u.Path}] = made[maker{u.Rank, u.Path}] || u.Manner == files.Writes
+		if folder := filepath.Dir(u.Path); u.Manner != files.Closes && !made[maker{u.Rank, folder}] {
+			u.Use = files.Use{Path: folder, Manner: files.Reads}
+			all = append(all, u)
+		}
+	}
+	return all
+}

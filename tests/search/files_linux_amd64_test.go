@@ -1,0 +1,27 @@
+package search
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gorcce/gorcce/internal/testkit"
+)
+
+func TestUEsThatShareAFile(t *testing.T) {
+	testkit.Long(t)
+	goPath, cPath := testkit.CompileGo(t, "./testdata/files"), testkit.CompileC(t, "-g", "testdata/files.c")
+	each(t, inBothModes(goPath, cPath), func(t *testing.T, p program) {
+		t.Parallel()
+		search := func(name string) testkit.Result {
+			file := filepath.Join(t.TempDir(), "count")
+			must(os.WriteFile(file, []byte("0"), 0o600)) // as an earlier run would have left it
+			return p.run(t, 3, "-exhaustive -jobs 4", name+" "+file)
+		}
+		search("unlocked").Expect(t, noProof, "the file count", map[string]string{goPath: "main.go:", cPath: "files.c:"}[p.path])
+		search("closed-late").Expect(t, noProof, "the file count")
+		search("locked").Expect(t, proved, " 6 schedules")
+		search("log").Expect(t, proved)
+		search("input").Expect(t, proved)
+	})
+}

@@ -1,0 +1,59 @@
+// UEs that share a file. It runs as: PROGRAM NAME FILE. ../files.c is the same in C.
+package main
+
+import (
+	"os"
+
+	"github.com/gorcce/gorcce/rcce"
+)
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func get() int {
+	text, err := os.ReadFile(os.Args[2])
+	must(err)
+	return int(text[0] - '0')
+}
+
+func put(count, flags int) *os.File {
+	file, err := os.OpenFile(os.Args[2], os.O_WRONLY|flags, 0)
+	must(err)
+	_, err = file.Write([]byte{'0' + byte(count)})
+	must(err)
+	return file
+}
+
+func main() {
+	rcce.Main(func(ue *rcce.UE) error {
+		name := os.Args[1]
+		switch {
+		case name == "log":
+			return put(1, os.O_APPEND).Close()
+		case name == "input":
+			get()
+			return nil
+		case ue.Rank() == 0 && name == "closed-late":
+			defer put(0, os.O_TRUNC).Close()
+		case ue.Rank() == 0:
+			must(put(0, os.O_TRUNC).Close())
+		}
+		if must(ue.World().Barrier()); name == "closed-late" {
+			get()
+			return nil
+		}
+		if name == "locked" {
+			must(ue.Lock(0))
+		}
+		if must(put(get()+1, os.O_TRUNC).Close()); name == "locked" {
+			must(ue.Unlock(0))
+		}
+		if must(ue.World().Barrier()); get() != ue.Size() {
+			panic("an update is lost")
+		}
+		return nil
+	})
+}
