@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 	"time"
+
+	"github.com/gorcce/gorcce/internal/host/files"
 )
 
 // A search orders the UEs' steps. But UEs may also talk through a file or a variable of their process, and a UE may
@@ -38,7 +40,17 @@ func (j Job) Prove(ctx context.Context, budget Budget, workers int, passed func(
 	if budget.Time > 0 {
 		limit = min(limit, budget.Time-searched)
 	}
-	failed := trial.failingSeed(ctx, max(fewestSeeds, fewestRuns-end.Schedules), limit)
+	if end.Spec.WatchesFiles || !files.CanWatch { // two runs could get in each other's way in a file
+		workers = 1
+	}
+	failed := firstFailure(ctx, Seeds{Count: max(fewestSeeds, fewestRuns-end.Schedules)}, workers, func(ctx context.Context, seed uint64) (*Result, bool) {
+		if time.Since(began) < searched+limit {
+			if r := trial.seeded(ctx, seed); r.Status() != 0 {
+				return r, true
+			}
+		}
+		return nil, false
+	})
 	if failed == nil {
 		return end
 	}
@@ -48,16 +60,6 @@ func (j Job) Prove(ctx context.Context, budget Budget, workers int, passed func(
 		}
 	}
 	return Searched{Result: failed, Schedules: end.Schedules, Fails: failed.Ran && !failed.interrupted}
-}
-
-// failingSeed returns the first run that fails, or nil. It makes one at a time, since two could get in each other's way in a file.
-func (j Job) failingSeed(ctx context.Context, seeds int, limit time.Duration) *Result {
-	for seed, began := 0, time.Now(); seed < seeds && time.Since(began) < limit; seed++ {
-		if r := j.seeded(ctx, uint64(seed)); r.Status() != 0 {
-			return r
-		}
-	}
-	return nil
 }
 
 // Replay returns the flag of rccerun's, and its value, that repeats the run of a search that Fails.

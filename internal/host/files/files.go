@@ -4,6 +4,11 @@
 // seccomp_unotify(2). That takes Linux 5.7 on x86-64. Elsewhere Watch fails.
 package files
 
+import "runtime"
+
+// CanWatch says that Watch works here, unless the kernel refuses.
+const CanWatch = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
+
 // Use is what a process is about to do.
 type Use struct {
 	Path string // absolute
