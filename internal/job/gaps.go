@@ -59,6 +59,9 @@ func (r *Result) blame(rank int, line event.Text, why string) string {
 	return filepath.Base(r.lines[line]) + ": " + r.Terms.Say(why)
 }
 
+const unseenWait = "it goes on for long without a call, perhaps to wait for something that the search cannot see; " +
+	"wait for a flag or a message instead, or spin on shared memory with probes (-instrument); if it only computes, give -watchdog 0"
+
 // waitsUnseen reports whether the watchdog has ended a UE that seems to wait. In a native run, another UE may well end that.
 func (r *Result) waitsUnseen() bool { return r.Spec.Watchdog == 0 && errors.Is(r.Err, fault.Watchdog) }
 
@@ -100,8 +103,7 @@ func (r *Result) readGaps(m *machine.Machine) {
 	if stuck, is := errors.AsType[*launch.StuckError](r.Err); is && r.waitsUnseen() {
 		line, _ := board.Guide().PollingAt(stuck.Holder)
 		r.uncovered = nil
-		note(stuck.Holder, line, "it goes on for long without a call, perhaps to wait for something that the search cannot see; "+
-			"if it spins on shared memory, run the program with probes (-instrument), and if it only computes, give -watchdog 0")
+		note(stuck.Holder, line, unseenWait)
 	}
 	if r.verdict == choice.TooLong {
 		last := &trail[len(trail)-1]

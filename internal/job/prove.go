@@ -1,11 +1,17 @@
 package job
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"strconv"
 	"time"
 
+	"github.com/gorcce/gorcce/internal/base/fault"
 	"github.com/gorcce/gorcce/internal/host/files"
+	"github.com/gorcce/gorcce/internal/hw/spec"
+	"github.com/gorcce/gorcce/internal/run/launch"
 )
 
 // A search orders the UEs' steps. But UEs may also talk through a file or a variable of their process, and a UE may
@@ -36,15 +42,16 @@ func (j Job) Prove(ctx context.Context, budget Budget, workers int, passed func(
 		return end
 	}
 	searched := time.Since(began)
-	limit := max(seedTime, seedRatio*searched)
+	limit := searched + max(seedTime, seedRatio*searched)
 	if budget.Time > 0 {
-		limit = min(limit, budget.Time-searched)
+		limit = min(limit, budget.Time)
 	}
 	if end.Spec.WatchesFiles || !files.CanWatch { // two runs could get in each other's way in a file
 		workers = 1
 	}
+	trial.Spec.Watchdog = cmp.Or(j.Spec.Watchdog, spec.WatchdogLimit) // as in the search
 	failed := firstFailure(ctx, Seeds{Count: max(fewestSeeds, fewestRuns-end.Schedules)}, workers, func(ctx context.Context, seed uint64) (*Result, bool) {
-		if time.Since(began) < searched+limit {
+		if time.Since(began) < limit {
 			if r := trial.seeded(ctx, seed); r.Status() != 0 {
 				return r, true
 			}
@@ -52,6 +59,11 @@ func (j Job) Prove(ctx context.Context, budget Budget, workers int, passed func(
 		return nil, false
 	})
 	if failed == nil {
+		return end
+	}
+	if stuck, is := errors.AsType[*launch.StuckError](failed.Err); is && j.Spec.Watchdog == 0 && stuck.Code == fault.Watchdog {
+		end.Uncovered = []string{end.blame(stuck.Holder, 0, fmt.Sprintf("with seed %d %s", failed.Spec.Seed, unseenWait))}
+		end.Err = noProof(end.Uncovered...)
 		return end
 	}
 	if failed.Ran && j.Outputs.Wanted() {

@@ -21,6 +21,8 @@ func TestUEsThatShareAFile(t *testing.T) {
 		search("unlocked").Expect(t, noProof, "the file count", map[string]string{goPath: "main.go:", cPath: "files.c:"}[p.path])
 		search("closed-late").Expect(t, noProof, "the file count")
 		search("locked").Expect(t, proved, " 6 schedules")
+		// A launcher with one CPU for Go cannot answer the kernel while it starts a process.
+		testkit.Exec(t, testkit.Command(t, "env", "GOMAXPROCS=1", "rccerun", "-nue=2", "-mode", p.mode, "-exhaustive", p.path, "log", filepath.Join(t.TempDir(), "log"))).Expect(t, proved)
 		search("log").Expect(t, proved)
 		search("input").Expect(t, proved)
 	})

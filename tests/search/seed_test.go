@@ -59,6 +59,26 @@ func TestSeedsFindWhatIsNoStep(t *testing.T) {
 	}
 }
 
+func TestASeedThatWaitsForAVariableCostsTheProof(t *testing.T) {
+	testkit.Long(t)
+	t.Parallel()
+	set := make(chan struct{}, 1)
+	_, err := rcce.Run(t.Context(), rcce.Config{UEs: 2, Exhaustive: true}, func(ue *rcce.UE) error {
+		if ue.Rank() == 0 {
+			set <- struct{}{}
+		} else {
+			select {
+			case <-set:
+			case <-t.Context().Done():
+			}
+		}
+		return nil
+	})
+	if !errors.Is(err, rcce.ErrUnfinished) || !strings.Contains(err.Error(), "UE 1: with seed") {
+		t.Error(err)
+	}
+}
+
 func TestRccerunReplaysTheSeedThatFails(t *testing.T) {
 	testkit.Long(t)
 	path := testkit.CompileC(t, "-instrument", "-O1", "-pthread", "testdata/sceptical/others.c")

@@ -21,6 +21,7 @@ type Command struct {
 	Chip    *os.File
 	Readers []pipe.End // the other ends of Stdout and Stderr, if it is to watch them
 	Link    *os.File   // from inherit.NewLink, or nil
+	Filler  *os.File   // unless nil, it stands in for each descriptor that would be closed
 }
 
 // StartError means that the program could not be executed, and not that the host

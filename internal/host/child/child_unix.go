@@ -38,6 +38,8 @@ func (g *Group) Start(c *Command) (Process, error) {
 		// What the user opened for the program, as with 3<file, is passed on.
 		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
 			files[fd] = uintptr(fd)
+		} else if c.Filler != nil {
+			files[fd] = c.Filler.Fd()
 		}
 	}
 	files[0], files[1], files[2] = c.Stdin.Fd(), uintptr(c.Stdout), uintptr(c.Stderr)

@@ -38,7 +38,7 @@ func usesOf(t *testing.T, all bool, script string) (uses []Use) {
 }
 
 func TestAChildsUsesAreReportedInOrder(t *testing.T) {
-	const script = "cat absent 2>/dev/null; echo >a; mkdir d; ln -s d link; cd link; cat ../a >b; rm b"
+	const script = "cat absent 2>/dev/null; echo >a; mkdir d; ln -s d link; cat a >link/b; cd d; rm b"
 	inOrder := func(uses []Use, wanted ...Use) {
 		t.Helper()
 		rest := uses

@@ -8,6 +8,8 @@ import (
 
 // Watch reports the files that the calling thread's children use: all, or only those that they write. The goroutine must be
 // locked to the thread until it ends, since a filter cannot be removed. Each call of report holds up the process that it is about.
+//
+// A child must close nothing before its exec. Go may be unable to run any goroutine until then, so none could let it go on.
 func Watch(all bool, report func(Use)) error {
 	// The last flag does nothing here, but a kernel too old to let a call go on refuses it.
 	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH

@@ -195,7 +195,7 @@ func (w *Watcher) scanTurn() Reason {
 // Overdue reports whether a UE has kept its turn for long after it was examined.
 func (w *Watcher) Overdue() bool {
 	sim := w.board.sim
-	return sim != nil && sim.turn.suspected.Load() == w.steps+1 && time.Since(w.since) > 3*spec.WatchdogPatience
+	return sim != nil && sim.turn.suspected.Load() == w.steps+1 && time.Since(w.since) > spec.WatchdogLimit
 }
 
 // Examine answers the watchdog, if it has asked whether the holder of the turn is waiting for something.

@@ -34,6 +34,7 @@ const (
 	DefaultEager      = 4 << 10
 	MaxEager          = 16 << 20
 	WatchdogPatience  = 10 * time.Second // after which it looks whether a UE that keeps its turn is waiting
+	WatchdogLimit     = 30 * time.Second // after which it names one that is not, or ends a search
 	MaxProcesses      = 1024
 )
 

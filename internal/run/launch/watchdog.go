@@ -84,5 +84,5 @@ func (s *Supervisor) watchdogText(ues []Doing) string {
 func (s *Supervisor) remarkOnDelay() {
 	board := s.machine.Board()
 	s.remark(fmt.Sprintf(board.Terms().Say("UE %d has not called the library for %v, and no other UE can run until it does. It seems to be at work, so the run goes on. "+
-		watchdogRemedy+"\n"), board.Holder(), 3*spec.WatchdogPatience))
+		watchdogRemedy+"\n"), board.Holder(), spec.WatchdogLimit))
 }

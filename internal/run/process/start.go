@@ -35,7 +35,11 @@ func (r *run) command(null *os.File) child.Command {
 	if r.Series != nil && !r.spec.Processes && os.Getenv("GOMAXPROCS") == "" {
 		env = append(env, "GOMAXPROCS=1") // one UE runs at a time, and other runs have the other CPUs
 	}
-	return child.Command{Path: r.Path, Args: r.Args, Env: slices.Clip(env), Stdin: null, Chip: r.Machine.Region().File()}
+	c := child.Command{Path: r.Path, Args: r.Args, Env: slices.Clip(env), Stdin: null, Chip: r.Machine.Region().File()}
+	if r.spec.WatchesFiles { // see files.Watch
+		c.Filler = null
+	}
+	return c
 }
 
 // start starts the process of a rank, or the one that hosts all ranks.

@@ -20,7 +20,7 @@ func get() int {
 }
 
 func put(count, flags int) *os.File {
-	file, err := os.OpenFile(os.Args[2], os.O_WRONLY|flags, 0)
+	file, err := os.OpenFile(os.Args[2], os.O_WRONLY|os.O_CREATE|flags, 0o600)
 	must(err)
 	_, err = file.Write([]byte{'0' + byte(count)})
 	must(err)
