@@ -116,10 +116,10 @@ func (g *Guide) sample() samples {
 }
 
 // compareDigests reports whether the rest of memory has changed in the last turn. If it has
-// done so for long, it is taken to go on, and looked at in only two turns of digestEvery.
+// done so for long, it is taken to go on, and looked at in only three turns of digestEvery.
 func (g *Guide) compareDigests(now *samples) (changed bool) {
 	spin := &g.spin
-	if spin.turns > 2*noisyTurns && spin.lastChange == spin.turns-1 && spin.turns%digestEvery > 1 {
+	if spin.turns > 2*noisyTurns && spin.lastChange == spin.turns-1 && spin.turns%digestEvery > 2 {
 		return true
 	}
 	now.digest = g.digest()

@@ -101,6 +101,8 @@ func TestPollingLoopsInC(t *testing.T) {
 		{"thread-as-a-limit", "process", noProof, "another thread"},
 		{"signal-as-a-limit", "process", noProof, "a signal handler"},
 	})
+	unoptimised := program{mode: "goroutine", path: testkit.CompileC(t, "-instrument", "-O0", "-pthread", "testdata/sceptical/loops.c")}
+	unoptimised.run(t, 2, "-exhaustive", "counts-to-300").Expect(t, found)
 	for _, plain := range withoutProbes(t, "loops.c") {
 		plain.run(t, 2, "-exhaustive", "counts-globally").Expect(t, noProof, "counts its turns")
 		plain.run(t, 2, "-exhaustive", "counts-in-a-large-block").Expect(t, found)

@@ -73,6 +73,13 @@ static int counts_in_a_file(void) {
     return ftell(log) == 70;
 }
 
+static int counts_to_300(void) {
+    int work = 0;
+    if (me) return send_one();
+    for (; !y; work += work < 300) RCCE_recv_test((char *)&x, sizeof x, 1, &y);
+    return work == 290;
+}
+
 static int counts_in_the_kernel(void) {
     if (me) return send_one();
     int file = fileno(tmpfile());
@@ -238,7 +245,7 @@ int main(int argc, char **argv) {
         {"counts-in-a-double", counts_in_a_double}, {"counts-per-thread", counts_per_thread}, {"heartbeat", heartbeat},
         {"counts-globally", counts_globally}, {"counts-on-heap", counts_on_heap}, {"counts-in-rand", counts_in_rand},
         {"counts-in-a-file", counts_in_a_file}, {"counts-in-a-large-block", counts_in_a_large_block},
-        {"counts-in-the-kernel", counts_in_the_kernel}, {"gives-up-by-cycles", gives_up_by_cycles},
+        {"counts-to-300", counts_to_300}, {"counts-in-the-kernel", counts_in_the_kernel}, {"gives-up-by-cycles", gives_up_by_cycles},
         {"prints-dots", prints_dots}, {"allocates", allocates}, {"swaps-for-a-lock", swaps_for_a_lock}, {"two-exits", two_exits},
         {"two-exits-by-calls", two_exits_by_calls}, {"waits-for-the-least", waits_for_the_least},
         {"polls-under-a-lock", polls_under_a_lock}, {"polls-thrice", polls_thrice}, {"remembers", remembers}, {"sum", sum},
