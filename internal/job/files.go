@@ -33,8 +33,8 @@ func (r *Result) withFiles(trail []choice.Step, texts *event.Texts) []choice.Ste
 		return trail
 	}
 	return search.WithFiles(trail, r.fileUses, func(path string) event.Text {
-		return texts.Intern(fmt.Sprintf("it goes on to use the file %s, perhaps in a race with another UE; "+
-			"close the file before a barrier, a message or an unlock lets the other open it", filepath.Base(path)))
+		return texts.Intern(fmt.Sprintf("it goes on to use the file or folder %q, perhaps in a race with another UE; "+
+			"order the two with a lock, a message or a barrier, and close the file before that", filepath.Base(path)))
 	})
 }
 

@@ -18,8 +18,11 @@ func TestUEsThatShareAFile(t *testing.T) {
 			must(os.WriteFile(file, []byte("0"), 0o600)) // as an earlier run would have left it
 			return p.run(t, 3, "-exhaustive -jobs 4", name+" "+file)
 		}
-		search("unlocked").Expect(t, noProof, "the file count", map[string]string{goPath: "main.go:", cPath: "files.c:"}[p.path])
-		search("closed-late").Expect(t, noProof, "the file count")
+		search("unlocked").Expect(t, noProof, `folder "count"`, map[string]string{goPath: "main.go:", cPath: "files.c:"}[p.path])
+		search("closed-late").Expect(t, noProof, `folder "count"`)
+		search("listed").Expect(t, noProof, "in a race")
+		search("offsets").Expect(t, noProof, "in a race")
+		search("parts").Expect(t, proved)
 		search("locked").Expect(t, proved, " 6 schedules")
 		// A launcher with one CPU for Go cannot answer the kernel while it starts a process.
 		testkit.Exec(t, testkit.Command(t, "env", "GOMAXPROCS=1", "rccerun", "-nue=2", "-mode", p.mode, "-exhaustive", p.path, "log", filepath.Join(t.TempDir(), "log"))).Expect(t, proved)

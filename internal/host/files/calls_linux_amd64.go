@@ -13,21 +13,23 @@ import (
 // call says what a system call does, and which of its arguments, counted from 0, tell more.
 type call struct {
 	Manner
-	paths    []int
-	relative bool // each path comes after the descriptor of a folder
+	paths    []int // with none, the first argument is the descriptor of an open file
+	relative bool  // each path comes after the descriptor of a folder
 }
 
 // The flags of an open come after its path, and decide its manner.
 var calls = map[uint32]call{
 	unix.SYS_OPEN: {Opens, []int{0}, false}, unix.SYS_OPENAT: {Opens, []int{1}, true},
-	unix.SYS_CREAT: {Opens | Writes, []int{0}, false}, unix.SYS_CLOSE: {Manner: Closes},
+	unix.SYS_CREAT: {Opens | Writes, []int{0}, false},
+	unix.SYS_CLOSE: {Manner: Closes}, unix.SYS_FLOCK: {Manner: Reads}, unix.SYS_LSEEK: {Manner: Reads}, unix.SYS_GETDENTS64: {Manner: Lists},
 
 	unix.SYS_STAT: {Reads, []int{0}, false}, unix.SYS_LSTAT: {Reads, []int{0}, false}, unix.SYS_ACCESS: {Reads, []int{0}, false},
 	unix.SYS_NEWFSTATAT: {Reads, []int{1}, true}, unix.SYS_STATX: {Reads, []int{1}, true},
 	unix.SYS_FACCESSAT: {Reads, []int{1}, true}, unix.SYS_FACCESSAT2: {Reads, []int{1}, true},
 
-	unix.SYS_MKDIR: {Writes, []int{0}, false}, unix.SYS_MKDIRAT: {Writes, []int{1}, true}, unix.SYS_RMDIR: {Writes, []int{0}, false},
-	unix.SYS_UNLINK: {Writes, []int{0}, false}, unix.SYS_UNLINKAT: {Writes, []int{1}, true}, unix.SYS_TRUNCATE: {Writes, []int{0}, false},
+	unix.SYS_MKDIR: {Writes, []int{0}, false}, unix.SYS_MKDIRAT: {Writes, []int{1}, true}, unix.SYS_RMDIR: {Writes | Lists, []int{0}, false},
+	unix.SYS_UNLINK: {Writes, []int{0}, false}, unix.SYS_UNLINKAT: {Writes | Lists, []int{1}, true}, unix.SYS_TRUNCATE: {Writes, []int{0}, false},
+	unix.SYS_CHMOD: {Writes, []int{0}, false}, unix.SYS_FCHMODAT: {Writes, []int{1}, true},
 	unix.SYS_RENAME: {Reads | Writes, []int{0, 1}, false}, unix.SYS_RENAMEAT: {Reads | Writes, []int{1, 3}, true},
 	unix.SYS_RENAMEAT2: {Reads | Writes, []int{1, 3}, true},
 	unix.SYS_LINK:      {Reads | Writes, []int{1}, false}, unix.SYS_LINKAT: {Reads | Writes, []int{3}, true},
@@ -44,8 +46,8 @@ func (c call) uses(thread uint32, arguments [6]uint64) (all []Use) {
 			all = append(all, Use{path, how})
 		}
 	}
-	if c.Manner == Closes {
-		add(pathOf(thread, int32(arguments[0])), Closes)
+	if c.paths == nil {
+		add(pathOf(thread, int32(arguments[0])), c.Manner)
 	}
 	for _, at := range c.paths {
 		path, folder, how := textAt(thread, arguments[at]), int32(unix.AT_FDCWD), c.Manner

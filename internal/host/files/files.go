@@ -24,4 +24,5 @@ const (
 	Writes                    // its contents, or its name
 	Opens                     // and so goes on, until it Closes
 	Closes
+	Lists // the names in it, if it is a folder
 )

@@ -51,9 +51,9 @@ func TestAChildsUsesAreReportedInOrder(t *testing.T) {
 		}
 	}
 	inOrder(usesOf(t, true, script), Use{"absent", Reads}, Use{"a", Opens | Writes}, Use{"a", Closes}, Use{"d", Writes},
-		Use{"d/b", Opens | Writes}, Use{"a", Opens | Reads}, Use{"d/b", Writes})
+		Use{"d/b", Opens | Writes}, Use{"a", Opens | Reads}, Use{"d/b", Writes | Lists})
 	writes := usesOf(t, false, script)
-	inOrder(writes, Use{"a", Opens | Writes}, Use{"d", Writes}, Use{"d/b", Opens | Writes}, Use{"d/b", Writes})
+	inOrder(writes, Use{"a", Opens | Writes}, Use{"d", Writes}, Use{"d/b", Opens | Writes}, Use{"d/b", Writes | Lists})
 	if slices.ContainsFunc(writes, func(u Use) bool { return u.Manner&Writes == 0 }) {
 		t.Errorf("want only writes, got %v", writes)
 	}

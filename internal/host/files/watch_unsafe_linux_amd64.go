@@ -77,7 +77,8 @@ func serve(listener uintptr, own uint32, report func(Use)) {
 		if _, _, errno := unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n))); errno != 0 {
 			continue
 		}
-		if n.thread != own {
+		asksNothing := n.number == unix.SYS_LSEEK && n.arguments[2] != unix.SEEK_CUR // fopen itself goes to the end, to append
+		if n.thread != own && !asksNothing {
 			for _, use := range calls[n.number].uses(n.thread, n.arguments) {
 				report(use)
 			}

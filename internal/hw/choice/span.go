@@ -47,8 +47,13 @@ func Register(ue int) Span { return span(inLock, ue, 0, 1) }
 // Domain is the clock and voltage of a voltage domain.
 func Domain(n int) Span { return span(inDomain, n, 0, 1) }
 
-// File is all of one of the host's files, by its number.
-func File(n int) Span { return span(inFiles, n%senders, int64(n), 1) }
+// File is one of the host's files, by its number. A folder's list of names has a part for what each UE changes there, and Any is all of them.
+func File(n, ue int) Span {
+	if ue == Any {
+		return span(inFiles, n%senders, int64(n)*senders, senders)
+	}
+	return span(inFiles, n%senders, int64(n)*senders+int64(ue), 1)
+}
 
 // Arrivals is whether a UE has opened a collective, or whether Any has. The collective is
 // number Tag on its Stream. It does no harm if two have the same span.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gorcce/gorcce/internal/host/files"
 	"github.com/gorcce/gorcce/internal/hw/choice"
@@ -38,9 +39,11 @@ func WithFiles(trail []choice.Step, uses []FileUse, why func(path string) event.
 			continue
 		}
 		merged, copied = append(merged, trail[copied:u.Before]...), u.Before
-		note := choice.Step{Kind: choice.LooseRead, Span: choice.File(file), Actor: choice.Program(u.Rank), Site: u.After, Call: why(u.Path)}
+		note := choice.Step{Kind: choice.LooseRead, Span: choice.File(file, choice.Any), Actor: choice.Program(u.Rank), Site: u.After, Call: why(filepath.Clean(u.Path))}
 		if u.Manner&files.Writes != 0 {
-			note.Kind = choice.LooseWrite
+			if note.Kind = choice.LooseWrite; strings.HasSuffix(u.Path, list) {
+				note.Span = choice.File(file, u.Rank)
+			}
 		}
 		h, request := handle{u.Rank, file}, -1-int64(file) // the program's own requests count upwards
 		switch opened, isOpen := open[h]; {
@@ -60,7 +63,11 @@ func WithFiles(trail []choice.Step, uses []FileUse, why func(path string) event.
 	return append(merged, trail[copied:]...)
 }
 
-// withFolders adds that to use a file is to look for its folder, unless the UE has made that itself.
+// list, after a folder's path, stands for the names in it.
+const list = "/"
+
+// withFolders adds what uses have to do with folders. To write a file may change its folder's list.
+// To use one is to look for its folder, unless the UE has made that itself.
 func withFolders(uses []FileUse) (all []FileUse) {
 	type maker struct {
 		rank int
@@ -68,12 +75,17 @@ func withFolders(uses []FileUse) (all []FileUse) {
 	}
 	made := map[maker]bool{}
 	for _, u := range uses {
-		all = append(all, u)
-		made[maker{u.Rank, u.Path}] = made[maker{u.Rank, u.Path}] || u.Manner == files.Writes
-		if folder := filepath.Dir(u.Path); u.Manner != files.Closes && !made[maker{u.Rank, folder}] {
-			u.Use = files.Use{Path: folder, Manner: files.Reads}
-			all = append(all, u)
+		add := func(wanted bool, path string, how files.Manner) {
+			if wanted {
+				all = append(all, FileUse{files.Use{Path: path, Manner: how}, u.Rank, u.Before, u.After})
+			}
 		}
+		folder := filepath.Dir(u.Path)
+		add(u.Manner != files.Lists, u.Path, u.Manner)
+		add(u.Manner&files.Lists != 0, u.Path+list, files.Reads)
+		add(u.Manner&files.Writes != 0, folder+list, files.Writes)
+		add(u.Manner != files.Closes && !made[maker{u.Rank, folder}], folder, files.Reads)
+		made[maker{u.Rank, u.Path}] = made[maker{u.Rank, u.Path}] || u.Manner == files.Writes
 	}
 	return all
 }

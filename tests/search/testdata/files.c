@@ -1,5 +1,6 @@
 // UEs that share a file. It runs as: PROGRAM NAME FILE. files/main.go is the same in Go.
 #include <assert.h>
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -29,7 +30,15 @@ int main(int argc, char **argv) {
     name = argv[1], path = argv[2];
     int first = RCCE_ue() == 0;
     if (is("log")) return fclose(put(1, "a"));
+    if (is("offsets")) return ftell(fopen(path, "a")) < 0;
     if (is("input")) return get();
+    if (is("listed") || is("parts")) {
+        char own[4096];
+        snprintf(own, sizeof own, "%s%d", path, RCCE_ue());
+        fclose(fopen(own, "w"));
+        if (is("parts")) barrier();
+        return glob(strcat(strcpy(own, path), "*"), 0, NULL, &(glob_t){0});
+    }
     FILE *file = first ? put(0, "w") : NULL;
     if (first && !is("closed-late")) fclose(file);
     barrier();

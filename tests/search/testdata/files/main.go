@@ -2,7 +2,10 @@
 package main
 
 import (
+	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/gorcce/gorcce/rcce"
 )
@@ -33,6 +36,15 @@ func main() {
 		switch {
 		case name == "log":
 			return put(1, os.O_APPEND).Close()
+		case name == "listed" || name == "parts":
+			if must(os.WriteFile(fmt.Sprint(os.Args[2], ue.Rank()), nil, 0o600)); name == "parts" {
+				must(ue.World().Barrier())
+			}
+			_, err := filepath.Glob(os.Args[2] + "*")
+			return err
+		case name == "offsets":
+			_, err := put(1, os.O_APPEND).Seek(0, io.SeekCurrent)
+			return err
 		case name == "input":
 			get()
 			return nil
