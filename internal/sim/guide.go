@@ -196,7 +196,8 @@ func (g *Guide) leave() {
 	case g.yielded:
 		g.idleTurn()
 	}
-	if !g.spin.active && (g.o.guard != nil || g.o.run.Spec.WatchesFiles) { // the program may go on to spin on that memory, or to open a file
+	// The program may go on to spin on guarded memory, or to open a file. A run that has ended keeps the line of its loop.
+	if (g.o.guard != nil || g.o.run.Spec.WatchesFiles) && !g.spin.active && !g.unit.Stopped() {
 		g.run.Stall(g.rank, choice.NotStalled, g.line())
 	}
 	g.stepped, g.yielded, g.awaited = false, false, false
