@@ -8,6 +8,7 @@ import (
 	"github.com/gorcce/gorcce/internal/host/memory"
 	"github.com/gorcce/gorcce/internal/hw/choice"
 	"github.com/gorcce/gorcce/internal/hw/cpu"
+	"github.com/gorcce/gorcce/internal/hw/site"
 )
 
 // A loop is a wait only if its turns change nothing. Then all later turns are like this one, since they read the same.
@@ -81,7 +82,7 @@ func (g *Guide) lookForChanges() {
 	followed := g.compareTurns()
 	now := g.sample()
 	// The first turn has no sample before it, and the second is the first to know where the loop stores.
-	changed := spin.turns > 1 && !bytes.Equal(now.locals, spin.locals) || spin.turns > 2 && !bytes.Equal(now.stored, spin.stored)
+	changed := spin.turns > 1 && !g.sameLocals(now.locals, spin.locals) || spin.turns > 2 && !bytes.Equal(now.stored, spin.stored)
 	if !changed && spin.turns > 1 {
 		changed = g.compareDigests(&now)
 	}
@@ -101,6 +102,13 @@ func (g *Guide) lookForChanges() {
 	if g.isPlainGo() {
 		g.planTurn(!changed || spin.turns == 2)
 	}
+}
+
+func (g *Guide) sameLocals(a, b []byte) bool {
+	if g.o.program.Caller == nil {
+		return site.SameLocals(a, b)
+	}
+	return bytes.Equal(a, b)
 }
 
 // sample copies the local variables, and whatever the loop has been seen to store to.

@@ -33,3 +33,19 @@ func (s *Finder) Locals() []byte {
 	}
 	return bytes.Clone(unsafe.Slice((*byte)(unsafe.Pointer(first)), first.below(last)))
 }
+
+// SameLocals compares two such copies. Go may have moved the stack in between, and with it each
+// pointer to a local variable. The first word, a link to the next frame, tells how far.
+func SameLocals(a, b []byte) bool {
+	const size = int(unsafe.Sizeof(uintptr(0)))
+	if len(a) != len(b) {
+		return false
+	}
+	change := func(at int) uintptr { return *(*uintptr)(unsafe.Pointer(&a[at])) - *(*uintptr)(unsafe.Pointer(&b[at])) }
+	for at := 0; at+size <= len(a); at += size {
+		if by := change(at); by != 0 && by != change(0) {
+			return false
+		}
+	}
+	return true
+}
