@@ -66,19 +66,22 @@ func (j Job) exhaust(ctx context.Context, trial Job, budget Budget, workers int,
 		if !r.Ran || r.outOfMemory() || context.Cause(ctx) != nil {
 			return Searched{Result: r, Schedules: s.Count}
 		}
-		genuine := !schedule.Pretends()
+		genuine, fails := !schedule.Pretends(), r.Status() != 0 && (r.verdict == choice.Followed || r.verdict == choice.Polled)
 		switch {
-		case r.writesFiles && !j.Spec.WatchesFiles:
+		case genuine && fails && (first && j.hasPassed || r.usesLeftover) && !r.waitsUnseen():
+			return r.spoilt(s.Count+1, j.written)
+		case !j.Spec.WatchesFiles && len(r.written) > 0 && (!first || !fails): // the first run has had the files to itself
 			pool.running.Wait()
-			j.Spec.WatchesFiles = true
+			j.Spec.WatchesFiles, j.hasPassed, j.written = true, true, map[string]bool{}
+			j.noteWritten(r)
 			return j.Exhaust(ctx, budget, 1, passed)
 		case genuine && r.waitsUnseen():
 			r.Findings, r.Err = nil, noProof(r.uncovered...)
 			return Searched{Result: r, Schedules: s.Count + 1, Uncovered: r.uncovered}
 		case (first || genuine && r.Status() != 0) && j.trial().guardDisturbs(ctx, r):
-			j.Spec.Unguarded = true
+			j.Spec.Unguarded, j.hasPassed = true, false
 			return j.Exhaust(ctx, budget, workers, passed)
-		case genuine && r.Status() != 0 && (r.verdict == choice.Followed || r.verdict == choice.Polled):
+		case genuine && fails:
 			return Searched{Result: j.explainFailure(ctx, r), Schedules: s.Count + 1, Fails: true}
 		case genuine && r.exiter != choice.Any:
 			return j.exhaustProcesses(ctx, budget, workers, passed, r)
@@ -86,6 +89,7 @@ func (j Job) exhaust(ctx context.Context, trial Job, budget Budget, workers int,
 			limit := time.AfterFunc(budget.Time-time.Since(began), stopRuns)
 			defer limit.Stop()
 		}
+		j.noteWritten(r)
 		more := s.advance(ctx, r)
 		spent := budget.Schedules > 0 && max(s.Count, s.Repeats) >= budget.Schedules && s.Counts() || budget.Time > 0 && time.Since(began) >= budget.Time
 		if !more || spent {
@@ -143,7 +147,7 @@ func (s *searching) end(ctx context.Context, more bool) Searched {
 // exhaustProcesses follows a run in which a UE has ended the process that all of them share. That
 // hides what the others would have done, so their failures are looked for with a process for each.
 func (j Job) exhaustProcesses(ctx context.Context, budget Budget, workers int, passed func(schedules int), r *Result) Searched {
-	j.Spec.Processes = true
+	j.Spec.Processes, j.hasPassed = true, false
 	end := j.Exhaust(ctx, budget, workers, passed)
 	if end.Ran && end.Status() == 0 {
 		end.Uncovered = []string{fmt.Sprintf(r.Terms.Say("UE %d: it exits the process, and so stops the other UEs wherever they are; "+
@@ -206,7 +210,7 @@ func (j *Job) scheduleReader(s *spec.Spec) (consumer event.Consumer, _ Conclusio
 	return consumer, func(m *machine.Machine, r *Result) {
 		guide := m.Board().Guide()
 		r.history, r.verdict = search.Read(guide.Trail(), s.UEs), guide.Verdict()
-		r.readGaps(m)
+		r.readGaps(m, j.written)
 		if r.verdict == choice.Followed && guide.Unfinished() && r.Err == nil && r.exiter == choice.Any {
 			r.verdict = choice.Misfit
 		}

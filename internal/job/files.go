@@ -2,7 +2,9 @@ package job
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/gorcce/gorcce/internal/host/files"
 	"github.com/gorcce/gorcce/internal/hw/choice"
@@ -20,10 +22,18 @@ const maxFileUses = 1 << 16
 // noteFile is called while the UE that has the turn is held up.
 func (r *Result) noteFile(m *machine.Machine, use files.Use) {
 	board := m.Board()
-	r.writesFiles = r.writesFiles || use.Manner&files.Writes != 0
+	if use.Manner&files.Writes != 0 && len(r.written) < maxFileUses {
+		r.written = append(r.written, use.Path)
+	}
 	if rank := board.Holder(); r.Spec.WatchesFiles && rank >= 0 && board.State(rank) != sched.Starting && len(r.fileUses) < maxFileUses && !r.Spec.Schedule.Prolongs() {
 		line, _ := board.Guide().PollingAt(rank)
 		r.fileUses = append(r.fileUses, search.FileUse{Use: use, Rank: rank, Before: len(board.Guide().Trail()), After: line})
+	}
+}
+
+func (j *Job) noteWritten(r *Result) {
+	for _, path := range r.written {
+		j.written[path] = true
 	}
 }
 
@@ -38,12 +48,29 @@ func (r *Result) withFiles(trail []choice.Step, texts *event.Texts) []choice.Ste
 	})
 }
 
-// unnotedFiles returns a note if the run has used files too often.
-func (r *Result) unnotedFiles(texts *event.Texts) []choice.Step {
-	if len(r.fileUses) < maxFileUses {
-		return nil
+// fileGaps returns a note if the run has used files too often, and one if it depends on those that earlier runs have written.
+func (r *Result) fileGaps(written map[string]bool, texts *event.Texts) (notes []choice.Step) {
+	note := func(u search.FileUse, why string) {
+		notes = append(notes, choice.Step{Kind: choice.Uncovered, Actor: choice.Program(u.Rank), Site: u.After, Call: texts.Intern(why)})
 	}
-	last := r.fileUses[maxFileUses-1]
-	why := fmt.Sprintf("it goes on to use files, over %d times in one run; use fewer, or keep them open", maxFileUses)
-	return []choice.Step{{Kind: choice.Uncovered, Actor: choice.Program(last.Rank), Site: last.After, Call: texts.Intern(why)}}
+	if len(r.fileUses) == maxFileUses {
+		note(r.fileUses[maxFileUses-1], fmt.Sprintf("it goes on to use files, over %d times in one run; use fewer, or keep them open", maxFileUses))
+	}
+	var use search.FileUse
+	if use, r.usesLeftover = search.Leftover(r.fileUses, written); r.usesLeftover {
+		note(use, fmt.Sprintf("it goes on to use %q as an earlier run of the search has left it; %s", filepath.Base(use.Path), leftoverRemedy))
+	}
+	return notes
+}
+
+const leftoverRemedy = "let each run make its files anew, and accept a folder that is there already"
+
+// spoilt ends a search at a run that may fail only because of what an earlier one has left behind.
+func (r *Result) spoilt(schedules int, written map[string]bool) Searched {
+	if !r.usesLeftover {
+		r.uncovered = []string{fmt.Sprintf("the program has passed once, and then failed with the same schedule, perhaps because that run has left %q behind; %s",
+			filepath.Base(slices.Min(slices.Collect(maps.Keys(written)))), leftoverRemedy)}
+	}
+	r.Findings, r.Err = nil, noProof(r.uncovered...)
+	return Searched{Result: r, Schedules: schedules, Uncovered: r.uncovered}
 }

@@ -66,7 +66,7 @@ const unseenWait = "it goes on for long without a call, perhaps to wait for some
 func (r *Result) waitsUnseen() bool { return r.Spec.Watchdog == 0 && errors.Is(r.Err, fault.Watchdog) }
 
 // readGaps takes them from a run that has ended, while its texts last.
-func (r *Result) readGaps(m *machine.Machine) {
+func (r *Result) readGaps(m *machine.Machine, written map[string]bool) {
 	board, texts := m.Board(), m.Texts()
 	trail := board.Guide().Trail()
 	r.lines, r.exiter = map[event.Text]string{}, choice.Any
@@ -83,7 +83,7 @@ func (r *Result) readGaps(m *machine.Machine) {
 			r.lines[s.Site] = texts.String(s.Site)
 		}
 	}
-	unseen := append(search.LooseRaces(r.withFiles(trail, texts), r.Spec.UEs), r.unnotedFiles(texts)...)
+	unseen := append(search.LooseRaces(r.withFiles(trail, texts), r.Spec.UEs), r.fileGaps(written, texts)...)
 	if r.guarding = guardingOf(trail); r.Err == nil && r.verdict == choice.Followed {
 		unseen = append(unseen, unguardedExits(trail)...)
 	}

@@ -41,8 +41,10 @@ type Job struct {
 	Command []string       // what the trace calls the program
 	Tools   []Tool         // besides the checker and the recorder
 
-	stock     *region.Stock // of a job that is repeated
-	skipLines bool          // it is one of a search's runs, whose steps need no lines
+	stock     *region.Stock   // of a job that is repeated
+	skipLines bool            // it is one of a search's runs, whose steps need no lines
+	written   map[string]bool // the paths that those have written so far, if it WatchesFiles
+	hasPassed bool            // the search's first schedule, before it began again to watch files
 }
 
 // Streams is the input and output of a program that is not part of this process.

@@ -22,6 +22,8 @@ func TestUEsThatShareAFile(t *testing.T) {
 		search("closed-late").Expect(t, noProof, `folder "count"`)
 		search("listed").Expect(t, noProof, "in a race")
 		search("offsets").Expect(t, noProof, "in a race")
+		search("makes-a-folder").Expect(t, noProof, `left "count.d" behind`)
+		search("counts-runs").Expect(t, noProof, "an earlier run")
 		search("parts").Expect(t, proved)
 		search("locked").Expect(t, proved, " 6 schedules")
 		// A launcher with one CPU for Go cannot answer the kernel while it starts a process.

@@ -20,7 +20,7 @@ type call struct {
 // The flags of an open come after its path, and decide its manner.
 var calls = map[uint32]call{
 	unix.SYS_OPEN: {Opens, []int{0}, false}, unix.SYS_OPENAT: {Opens, []int{1}, true},
-	unix.SYS_CREAT: {Opens | Writes, []int{0}, false},
+	unix.SYS_CREAT: {Opens | Writes | Empties, []int{0}, false},
 	unix.SYS_CLOSE: {Manner: Closes}, unix.SYS_FLOCK: {Manner: Reads}, unix.SYS_LSEEK: {Manner: Reads}, unix.SYS_GETDENTS64: {Manner: Lists},
 
 	unix.SYS_STAT: {Reads, []int{0}, false}, unix.SYS_LSTAT: {Reads, []int{0}, false}, unix.SYS_ACCESS: {Reads, []int{0}, false},
@@ -74,11 +74,14 @@ func mannerOfOpen(path string, flags uint64) Manner {
 		return Reads // it fails, which tells whether the file is there
 	}
 	how := Opens
-	if flags&unix.O_ACCMODE != unix.O_WRONLY || flags&unix.O_EXCL != 0 {
+	if flags&(unix.O_WRONLY|unix.O_APPEND) == 0 || flags&unix.O_EXCL != 0 { // many a log is opened for both, but never read
 		how |= Reads
 	}
 	if flags&writing != 0 {
 		how |= Writes
+	}
+	if missing || flags&unix.O_TRUNC != 0 {
+		how |= Empties
 	}
 	return how
 }

@@ -24,5 +24,6 @@ const (
 	Writes                    // its contents, or its name
 	Opens                     // and so goes on, until it Closes
 	Closes
-	Lists // the names in it, if it is a folder
+	Empties // it first, as it Opens
+	Lists   // the names in it, if it is a folder
 )

@@ -34,13 +34,16 @@ func (h *History) gapAt(a choice.Actor, from int, reason, remedy string) Gap {
 	return at.gap(reason, remedy)
 }
 
-// LineOf returns that of a step of a recorded run, or of a range over a map after a UE's last step, or 0.
+// LineOf returns that of a step of a recorded run, or else of that UE's range over a map or its polling loop, or 0.
 func (h *History) LineOf(m choice.Moment) event.Text {
 	if s := h.at(m); s != nil {
 		return s.Site
 	}
 	if i := slices.IndexFunc(h.ranges, func(n note) bool { return n.before == m }); i >= 0 {
 		return h.ranges[i].Site
+	}
+	if i := slices.IndexFunc(h.steps, func(s *step) bool { return s.Actor == m.Actor && s.Loop != 0 }); i >= 0 { // m is of a run with more turns
+		return h.steps[i].Site
 	}
 	return 0
 }

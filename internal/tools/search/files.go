@@ -63,6 +63,24 @@ func WithFiles(trail []choice.Step, uses []FileUse, why func(path string) event.
 	return append(merged, trail[copied:]...)
 }
 
+// Leftover returns the first use that depends on what an earlier run has written: it opens such
+// a file for reading before this run has made it anew, or takes it for granted that such a folder is there.
+func Leftover(uses []FileUse, written map[string]bool) (_ FileUse, found bool) {
+	renewed, named := map[string]bool{}, map[string]bool{}
+	for _, u := range uses {
+		opens := u.Manner&files.Opens != 0
+		named[u.Path] = true
+		renewed[u.Path] = renewed[u.Path] || u.Manner&files.Empties != 0 || !opens && u.Manner&files.Writes != 0
+		if opens && u.Manner&files.Reads != 0 && written[u.Path] && !renewed[u.Path] {
+			return u, true
+		}
+		if u.Path = filepath.Dir(u.Path); opens && written[u.Path] && !named[u.Path] {
+			return u, true
+		}
+	}
+	return FileUse{}, false
+}
+
 // list, after a folder's path, stands for the names in it.
 const list = "/"
 

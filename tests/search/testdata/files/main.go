@@ -45,6 +45,12 @@ func main() {
 		case name == "offsets":
 			_, err := put(1, os.O_APPEND).Seek(0, io.SeekCurrent)
 			return err
+		case (name == "makes-a-folder" || name == "counts-runs") && ue.Rank() > 0:
+			return nil
+		case name == "makes-a-folder":
+			return os.Mkdir(os.Args[2]+".d", 0o700)
+		case name == "counts-runs":
+			return put(get()+1, os.O_TRUNC).Close()
 		case name == "input":
 			get()
 			return nil
