@@ -38,11 +38,11 @@ func (j *Job) noteWritten(r *Result) {
 }
 
 // withFiles returns a trail with the uses that may race.
-func (r *Result) withFiles(trail []choice.Step, texts *event.Texts) []choice.Step {
+func (r *Result) withFiles(trail []choice.Step, written map[string]bool, texts *event.Texts) []choice.Step {
 	if len(r.fileUses) == 0 {
 		return trail
 	}
-	return search.WithFiles(trail, r.fileUses, func(path string) event.Text {
+	return search.WithFiles(trail, r.fileUses, written, func(path string) event.Text {
 		return texts.Intern(fmt.Sprintf("it goes on to use the file or folder %q, perhaps in a race with another UE; "+
 			"order the two with a lock, a message or a barrier, and close the file before that", filepath.Base(path)))
 	})

@@ -83,7 +83,7 @@ func (r *Result) readGaps(m *machine.Machine, written map[string]bool) {
 			r.lines[s.Site] = texts.String(s.Site)
 		}
 	}
-	unseen := append(search.LooseRaces(r.withFiles(trail, texts), r.Spec.UEs), r.fileGaps(written, texts)...)
+	unseen := append(search.LooseRaces(r.withFiles(trail, written, texts), r.Spec.UEs), r.fileGaps(written, texts)...)
 	if r.guarding = guardingOf(trail); r.Err == nil && r.verdict == choice.Followed {
 		unseen = append(unseen, unguardedExits(trail)...)
 	}

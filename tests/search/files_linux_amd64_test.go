@@ -23,6 +23,7 @@ func TestUEsThatShareAFile(t *testing.T) {
 		search("listed").Expect(t, noProof, "in a race")
 		search("offsets").Expect(t, noProof, "in a race")
 		search("makes-a-folder").Expect(t, noProof, `left "count.d" behind`)
+		search("makes-a-missing-folder").Expect(t, noProof, `"count.d", perhaps in a race`)
 		search("counts-runs").Expect(t, noProof, "an earlier run")
 		search("parts").Expect(t, proved)
 		search("locked").Expect(t, proved, " 6 schedules")

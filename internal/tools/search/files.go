@@ -23,8 +23,9 @@ type FileUse struct {
 }
 
 // WithFiles returns a trail with a note for each use that counts. Should that race, why is to give the reason.
-func WithFiles(trail []choice.Step, uses []FileUse, why func(path string) event.Text) (merged []choice.Step) {
-	uses = withFolders(uses)
+// written is the paths that earlier runs have written.
+func WithFiles(trail []choice.Step, uses []FileUse, written map[string]bool, why func(path string) event.Text) (merged []choice.Step) {
+	uses = withFolders(withMakers(uses, written))
 	manners := map[string]files.Manner{}
 	for _, u := range uses {
 		manners[u.Path] |= u.Manner
@@ -79,6 +80,22 @@ func Leftover(uses []FileUse, written map[string]bool) (_ FileUse, found bool) {
 		}
 	}
 	return FileUse{}, false
+}
+
+// withMakers is for a program that makes a file only if that is missing, and so has done it in an earlier
+// run alone. Each look for the file may then stand for a write.
+func withMakers(uses []FileUse, written map[string]bool) []FileUse {
+	again := map[string]bool{}
+	for _, u := range uses {
+		again[u.Path] = again[u.Path] || u.Manner&files.Writes != 0
+	}
+	uses = slices.Clone(uses)
+	for i, u := range uses {
+		if u.Manner == files.Reads && written[u.Path] && !again[u.Path] {
+			uses[i].Manner |= files.Writes
+		}
+	}
+	return uses
 }
 
 // list, after a folder's path, stands for the names in it.

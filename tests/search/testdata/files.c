@@ -32,7 +32,9 @@ int main(int argc, char **argv) {
     int first = RCCE_ue() == 0;
     if (is("log")) return fclose(put(1, "a"));
     if (is("offsets")) return ftell(fopen(path, "a")) < 0;
-    if (is("makes-a-folder")) return first && mkdir(strcat(strcpy((char[4096]){0}, path), ".d"), 0700);
+    const char *folder = strcat(strcpy((char[4096]){0}, path), ".d");
+    if (is("makes-a-folder")) return first && mkdir(folder, 0700);
+    if (is("makes-a-missing-folder")) return stat(folder, &(struct stat){0}) && mkdir(folder, 0700);
     if (is("counts-runs")) return first && fclose(put(get() + 1, "w"));
     if (is("input")) return get();
     if (is("listed") || is("parts")) {

@@ -49,6 +49,11 @@ func main() {
 			return nil
 		case name == "makes-a-folder":
 			return os.Mkdir(os.Args[2]+".d", 0o700)
+		case name == "makes-a-missing-folder":
+			if _, err := os.Stat(os.Args[2] + ".d"); err == nil {
+				return nil
+			}
+			return os.Mkdir(os.Args[2]+".d", 0o700)
 		case name == "counts-runs":
 			return put(get()+1, os.O_TRUNC).Close()
 		case name == "input":
