@@ -57,7 +57,7 @@ func (g *Guide) UsesSegment(entry chip.Span) {
 
 // watch guards some memory from now on, if the run is guided.
 func (o *Observer) watch(mem []byte) {
-	if o.Guide == nil || o.run.Spec.Schedule.Prolongs() {
+	if o.Guide == nil || o.run.Spec.Schedule.Prolongs() && !o.run.Spec.Schedule.Rewinds {
 		return
 	}
 	if o.run.Spec.Unguarded {
@@ -85,7 +85,7 @@ func (o *Observer) watch(mem []byte) {
 // vain makes very many of those before it is given up, which would take too long under guard.
 func (o *Observer) countFreeLook() {
 	const most = 1 << 14
-	if o.freeLooks++; o.freeLooks == most && o.guard != nil {
+	if o.freeLooks++; o.freeLooks == most && o.guard != nil && !o.run.Spec.Schedule.Prolongs() {
 		o.Guide.Uncovered(fmt.Sprintf("its loop reads the same shared memory over %d times, and what follows is not watched", most), "read it once, before the loop")
 		o.endWatch()
 	}

@@ -19,11 +19,12 @@ type Schedule struct {
 
 // Method is how a guided run treats loops and requests. It decides what the steps are.
 type Method struct {
-	Loops []Loop // where the program is known to poll
-	Spin  int32  // the turns that a polling loop makes before it waits; 0 is UsualSpin
-	Long  Moment // the loop that waits before this step makes the most turns
-	Most  int32  // turns that any loop is given; 0 is LongSpin
-	Brief bool   // a loop gets no more turns when all else has stopped, which will do for a guess
+	Loops   []Loop // where the program is known to poll
+	Spin    int32  // the turns that a polling loop makes before it waits; 0 is UsualSpin
+	Long    Moment // the loop that waits before this step makes the most turns
+	Most    int32  // turns that any loop is given; 0 is LongSpin
+	Brief   bool   // a loop gets no more turns when all else has stopped, which will do for a guess
+	Rewinds bool   // some steps are taken only under a guard, so even a run that Prolongs needs one
 
 	// Ends is when a C program can learn, without asking, that a request is over.
 	// Pretend has the library claim at those times that it is, to see whether the program cares.

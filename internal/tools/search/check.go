@@ -155,7 +155,7 @@ func (s *Search) planChecks(h *History) {
 func (s *Search) checkSpin(h *History, loop spin, turns int32, long choice.Moment) {
 	const mostTurns = 4 // that a few tests before a loop would explain
 	method := s.passMethod()
-	method.Spin, method.Long = turns, long
+	method.Spin, method.Long, method.Rewinds = turns, long, h.rewinds
 	s.check(h.steps, method, func(other *History) {
 		switch unrolled := s.method.Loops[s.loopIndex(loop.Loop)].Unrolled; {
 		case s.uncovered:

@@ -63,6 +63,7 @@ type History struct {
 	ranges                  []note          // see choice.Ranges
 	received                []choice.Received
 	altered                 bool // see choice.Alters
+	rewinds                 bool // see choice.Rewinds
 	otherAlgorithm          bool // see choice.OtherAlgorithm
 	mayBuffer               bool // see choice.MayBuffer
 	pollsAreWaits           bool // the search takes polling loops for waits: see poll.go
@@ -151,13 +152,15 @@ func Read(trail []choice.Step, ues int) *History {
 			r.Data = append(r.Data, binary.LittleEndian.AppendUint64(nil, uint64(s.Old))[:s.Delta]...)
 		case choice.Reuses:
 			h.noteReuse(&s)
+		case choice.Rewinds:
+			h.rewinds = true
 		case choice.Alters:
 			h.altered = true
 		case choice.OtherAlgorithm:
 			h.otherAlgorithm = true
 		case choice.Uncovered:
 			h.Uncovered = true
-		case choice.LooseRead, choice.LooseWrite, choice.Returns, choice.Guards, choice.Unguards, choice.Rewinds:
+		case choice.LooseRead, choice.LooseWrite, choice.Returns, choice.Guards, choice.Unguards:
 		default:
 			h.add(&step{move: move{Step: h.rename(s)}})
 		}
