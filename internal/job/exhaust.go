@@ -68,8 +68,8 @@ func (j Job) exhaust(ctx context.Context, trial Job, budget Budget, workers int,
 		}
 		genuine, fails := !schedule.Pretends(), r.Status() != 0 && (r.verdict == choice.Followed || r.verdict == choice.Polled)
 		switch {
-		case genuine && fails && (first && j.hasPassed || r.usesLeftover) && !r.waitsUnseen():
-			return r.spoilt(s.Count+1, j.written)
+		case fails && first && j.hasPassed && !r.waitsUnseen():
+			return r.spoilt(j.written)
 		case !j.Spec.WatchesFiles && len(r.written) > 0 && (!first || !fails): // the first run has had the files to itself
 			pool.running.Wait()
 			j.Spec.WatchesFiles, j.hasPassed, j.written = true, true, map[string]bool{}

@@ -56,8 +56,7 @@ func (r *Result) fileGaps(written map[string]bool, texts *event.Texts) (notes []
 	if len(r.fileUses) == maxFileUses {
 		note(r.fileUses[maxFileUses-1], fmt.Sprintf("it goes on to use files, over %d times in one run; use fewer, or keep them open", maxFileUses))
 	}
-	var use search.FileUse
-	if use, r.usesLeftover = search.Leftover(r.fileUses, written); r.usesLeftover {
+	if use, found := search.Leftover(r.fileUses, written); found {
 		note(use, fmt.Sprintf("it goes on to use %q as an earlier run of the search has left it; %s", filepath.Base(use.Path), leftoverRemedy))
 	}
 	return notes
@@ -65,12 +64,10 @@ func (r *Result) fileGaps(written map[string]bool, texts *event.Texts) (notes []
 
 const leftoverRemedy = "let each run make its files anew, and accept a folder that is there already"
 
-// spoilt ends a search at a run that may fail only because of what an earlier one has left behind.
-func (r *Result) spoilt(schedules int, written map[string]bool) Searched {
-	if !r.usesLeftover {
-		r.uncovered = []string{fmt.Sprintf("the program has passed once, and then failed with the same schedule, perhaps because that run has left %q behind; %s",
-			filepath.Base(slices.Min(slices.Collect(maps.Keys(written)))), leftoverRemedy)}
-	}
-	r.Findings, r.Err = nil, noProof(r.uncovered...)
-	return Searched{Result: r, Schedules: schedules, Uncovered: r.uncovered}
+// spoilt ends a search whose first schedule has passed, has written files, and now fails.
+func (r *Result) spoilt(written map[string]bool) Searched {
+	why := fmt.Sprintf("the program has passed once, and then failed with the same schedule, perhaps because that run has left %q behind; %s",
+		filepath.Base(slices.Min(slices.Collect(maps.Keys(written)))), leftoverRemedy)
+	r.Findings, r.Err = nil, noProof(why)
+	return Searched{Result: r, Schedules: 1, Uncovered: []string{why}}
 }

@@ -53,16 +53,15 @@ type Result struct {
 
 	interrupted bool // by a signal, a lack of memory, or whoever has cancelled the context
 
-	written      []string // paths
-	usesLeftover bool
-	fileUses     []search.FileUse
-	guarding     guarding
-	outputs      report.Outputs
-	history      *search.History // of a run with a schedule
-	verdict      choice.Verdict
-	uncovered    []string              // the lines that a search cannot cover, each with its reason
-	lines        map[event.Text]string // that its trail names
-	exiter       int                   // the UE that has ended the process under the others, or choice.Any
+	written   []string // paths
+	fileUses  []search.FileUse
+	guarding  guarding
+	outputs   report.Outputs
+	history   *search.History // of a run with a schedule
+	verdict   choice.Verdict
+	uncovered []string              // the lines that a search cannot cover, each with its reason
+	lines     map[event.Text]string // that its trail names
+	exiter    int                   // the UE that has ended the process under the others, or choice.Any
 }
 
 // read takes what the chip knows of a run that has ended.

@@ -69,7 +69,8 @@ func (c call) uses(thread uint32, arguments [6]uint64) (all []Use) {
 }
 
 func mannerOfOpen(path string, flags uint64) Manner {
-	missing := unix.Access(path, unix.F_OK) != nil
+	var file unix.Stat_t
+	missing := unix.Stat(path, &file) != nil
 	if missing && flags&unix.O_CREAT == 0 || !missing && flags&unix.O_EXCL != 0 {
 		return Reads // it fails, which tells whether the file is there
 	}
@@ -80,7 +81,7 @@ func mannerOfOpen(path string, flags uint64) Manner {
 	if flags&writing != 0 {
 		how |= Writes
 	}
-	if missing || flags&unix.O_TRUNC != 0 {
+	if flags&unix.O_TRUNC != 0 || flags&unix.O_CREAT != 0 && file.Size == 0 {
 		how |= Empties
 	}
 	return how

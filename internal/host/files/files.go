@@ -24,6 +24,6 @@ const (
 	Writes                    // its contents, or its name
 	Opens                     // and so goes on, until it Closes
 	Closes
-	Empties // it first, as it Opens
+	Empties // it as it Opens, or would have made it as empty as it is
 	Lists   // the names in it, if it is a folder
 )
