@@ -21,6 +21,8 @@ func TestUEsThatShareAFile(t *testing.T) {
 		search("unlocked").Expect(t, noProof, `folder "count"`, map[string]string{goPath: "main.go:", cPath: "files.c:"}[p.path])
 		search("closed-late").Expect(t, noProof, `folder "count"`)
 		search("listed").Expect(t, noProof, "in a race")
+		search("claims").Expect(t, noProof, "in a race")
+		search("locks-a-log").Expect(t, noProof, "in a race")
 		search("offsets").Expect(t, noProof, "in a race")
 		search("makes-a-folder").Expect(t, noProof, `left "count.d" behind`)
 		search("makes-a-missing-folder").Expect(t, noProof, `"count.d", perhaps in a race`)

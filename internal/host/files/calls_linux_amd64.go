@@ -17,23 +17,38 @@ type call struct {
 	relative bool  // each path comes after the descriptor of a folder
 }
 
+// A call that changes a name also tells whether that was there.
+const (
+	changes = Reads | Writes
+	removes = changes | Lists
+)
+
 // The flags of an open come after its path, and decide its manner.
 var calls = map[uint32]call{
-	unix.SYS_OPEN: {Opens, []int{0}, false}, unix.SYS_OPENAT: {Opens, []int{1}, true},
-	unix.SYS_CREAT: {Opens | Writes | Empties, []int{0}, false},
-	unix.SYS_CLOSE: {Manner: Closes}, unix.SYS_FLOCK: {Manner: Reads}, unix.SYS_LSEEK: {Manner: Reads}, unix.SYS_GETDENTS64: {Manner: Lists},
+	unix.SYS_OPEN: {Opens, []int{0}, false}, unix.SYS_OPENAT: {Opens, []int{1}, true}, unix.SYS_CREAT: {Opens | Writes | Empties, []int{0}, false},
+
+	unix.SYS_CLOSE: {Manner: Closes}, unix.SYS_GETDENTS64: {Manner: Lists},
+	unix.SYS_FLOCK: {Manner: Reads}, unix.SYS_FCNTL: {Manner: Reads}, unix.SYS_LSEEK: {Manner: Reads},
 
 	unix.SYS_STAT: {Reads, []int{0}, false}, unix.SYS_LSTAT: {Reads, []int{0}, false}, unix.SYS_ACCESS: {Reads, []int{0}, false},
 	unix.SYS_NEWFSTATAT: {Reads, []int{1}, true}, unix.SYS_STATX: {Reads, []int{1}, true},
 	unix.SYS_FACCESSAT: {Reads, []int{1}, true}, unix.SYS_FACCESSAT2: {Reads, []int{1}, true},
 
-	unix.SYS_MKDIR: {Writes, []int{0}, false}, unix.SYS_MKDIRAT: {Writes, []int{1}, true}, unix.SYS_RMDIR: {Writes | Lists, []int{0}, false},
-	unix.SYS_UNLINK: {Writes, []int{0}, false}, unix.SYS_UNLINKAT: {Writes | Lists, []int{1}, true}, unix.SYS_TRUNCATE: {Writes, []int{0}, false},
-	unix.SYS_CHMOD: {Writes, []int{0}, false}, unix.SYS_FCHMODAT: {Writes, []int{1}, true},
-	unix.SYS_RENAME: {Reads | Writes, []int{0, 1}, false}, unix.SYS_RENAMEAT: {Reads | Writes, []int{1, 3}, true},
-	unix.SYS_RENAMEAT2: {Reads | Writes, []int{1, 3}, true},
-	unix.SYS_LINK:      {Reads | Writes, []int{1}, false}, unix.SYS_LINKAT: {Reads | Writes, []int{3}, true},
-	unix.SYS_SYMLINK: {Reads | Writes, []int{1}, false}, unix.SYS_SYMLINKAT: {Reads | Writes, []int{2}, true},
+	unix.SYS_MKDIR: {changes, []int{0}, false}, unix.SYS_MKDIRAT: {changes, []int{1}, true}, unix.SYS_RMDIR: {removes, []int{0}, false},
+	unix.SYS_UNLINK: {changes, []int{0}, false}, unix.SYS_UNLINKAT: {removes, []int{1}, true}, unix.SYS_TRUNCATE: {changes, []int{0}, false},
+	unix.SYS_CHMOD: {changes, []int{0}, false}, unix.SYS_FCHMODAT: {changes, []int{1}, true},
+	unix.SYS_RENAME: {removes, []int{0, 1}, false}, unix.SYS_RENAMEAT: {removes, []int{1, 3}, true}, unix.SYS_RENAMEAT2: {removes, []int{1, 3}, true},
+	unix.SYS_LINK: {changes, []int{0, 1}, false}, unix.SYS_LINKAT: {changes, []int{1, 3}, true},
+	unix.SYS_SYMLINK: {changes, []int{1}, false}, unix.SYS_SYMLINKAT: {changes, []int{2}, true},
+}
+
+// only has the calls that count only if one argument has one of some values.
+var only = map[uint32]struct {
+	argument int
+	values   []uint32
+}{
+	unix.SYS_FCNTL: {1, []uint32{unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_GETLK, unix.F_OFD_SETLK, unix.F_OFD_SETLKW}},
+	unix.SYS_LSEEK: {2, []uint32{unix.SEEK_CUR}}, // fopen itself goes to the end, to append
 }
 
 // writing is the flags with which an open may change a file.

@@ -50,10 +50,10 @@ func TestAChildsUsesAreReportedInOrder(t *testing.T) {
 			rest = rest[i+1:]
 		}
 	}
-	inOrder(usesOf(t, true, script), Use{"absent", Reads}, Use{"a", Opens | Writes | Empties}, Use{"a", Closes}, Use{"d", Writes},
-		Use{"d/b", Opens | Writes | Empties}, Use{"a", Opens | Reads}, Use{"d/b", Writes | Lists})
+	inOrder(usesOf(t, true, script), Use{"absent", Reads}, Use{"a", Opens | Writes | Empties}, Use{"a", Closes}, Use{"d", changes},
+		Use{"d/b", Opens | Writes | Empties}, Use{"a", Opens | Reads}, Use{"d/b", removes})
 	writes := usesOf(t, false, script)
-	inOrder(writes, Use{"a", Opens | Writes | Empties}, Use{"d", Writes}, Use{"d/b", Opens | Writes | Empties}, Use{"d/b", Writes | Lists})
+	inOrder(writes, Use{"a", Opens | Writes | Empties}, Use{"d", changes}, Use{"d/b", Opens | Writes | Empties}, Use{"d/b", removes})
 	if slices.ContainsFunc(writes, func(u Use) bool { return u.Manner&Writes == 0 }) {
 		t.Errorf("want only writes, got %v", writes)
 	}

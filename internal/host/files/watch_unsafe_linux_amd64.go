@@ -38,7 +38,13 @@ func filter(all bool) []unix.SockFilter {
 	allow, hold := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW}, unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_USER_NOTIF}
 	f := []unix.SockFilter{load(archAt), skipUnless(unix.BPF_JEQ, unix.AUDIT_ARCH_I386, 1), allow, load(numberAt)}
 	for number, c := range calls {
-		if all || c.Manner&Writes != 0 {
+		if some, is := only[number]; is && all {
+			f = append(f, skipUnless(unix.BPF_JEQ, number, uint8(2*len(some.values)+2)), load(argumentsAt+8*some.argument))
+			for _, value := range some.values {
+				f = append(f, skipUnless(unix.BPF_JEQ, value, 1), hold)
+			}
+			f = append(f, allow)
+		} else if all || c.Manner&Writes != 0 {
 			f = append(f, skipUnless(unix.BPF_JEQ, number, 1), hold)
 		} else if c.Manner == Opens {
 			f = append(f, skipUnless(unix.BPF_JEQ, number, 4), load(argumentsAt+8*(c.paths[0]+1)), skipUnless(unix.BPF_JSET, writing, 1), hold, allow)
@@ -77,8 +83,7 @@ func serve(listener uintptr, own uint32, report func(Use)) {
 		if _, _, errno := unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n))); errno != 0 {
 			continue
 		}
-		asksNothing := n.number == unix.SYS_LSEEK && n.arguments[2] != unix.SEEK_CUR // fopen itself goes to the end, to append
-		if n.thread != own && !asksNothing {
+		if n.thread != own {
 			for _, use := range calls[n.number].uses(n.thread, n.arguments) {
 				report(use)
 			}

@@ -101,26 +101,27 @@ func withMakers(uses []FileUse, written map[string]bool) []FileUse {
 // list, after a folder's path, stands for the names in it.
 const list = "/"
 
-// withFolders adds what uses have to do with folders. To write a file may change its folder's list.
-// To use one is to look for its folder, unless the UE has made that itself.
+// withFolders adds what uses have to do with folders. To write a file may change its folder's list, and to use one is to look
+// for each folder above it. A file counts as read once such a folder is listed or renamed, since it may then be read by another name.
 func withFolders(uses []FileUse) (all []FileUse) {
-	type maker struct {
-		rank int
-		path string
+	listed := map[string]bool{}
+	for _, u := range uses {
+		listed[u.Path] = listed[u.Path] || u.Manner&files.Lists != 0
 	}
-	made := map[maker]bool{}
 	for _, u := range uses {
 		add := func(wanted bool, path string, how files.Manner) {
 			if wanted {
 				all = append(all, FileUse{files.Use{Path: path, Manner: how}, u.Rank, u.Before, u.After})
 			}
 		}
-		folder := filepath.Dir(u.Path)
 		add(u.Manner != files.Lists, u.Path, u.Manner)
 		add(u.Manner&files.Lists != 0, u.Path+list, files.Reads)
-		add(u.Manner&files.Writes != 0, folder+list, files.Writes)
-		add(u.Manner != files.Closes && !made[maker{u.Rank, folder}], folder, files.Reads)
-		made[maker{u.Rank, u.Path}] = made[maker{u.Rank, u.Path}] || u.Manner == files.Writes
+		add(u.Manner&files.Writes != 0, filepath.Dir(u.Path)+list, files.Writes)
+		for folder := u.Path; u.Manner != files.Closes && folder != filepath.Dir(folder); {
+			folder = filepath.Dir(folder)
+			add(true, folder, files.Reads)
+			add(listed[folder] && u.Manner&files.Writes != 0, u.Path, files.Reads)
+		}
 	}
 	return all
 }

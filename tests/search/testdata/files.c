@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "RCCE.h"
 
@@ -31,6 +32,8 @@ int main(int argc, char **argv) {
     name = argv[1], path = argv[2];
     int first = RCCE_ue() == 0;
     if (is("log")) return fclose(put(1, "a"));
+    if (is("claims")) return unlink(path), 0;
+    if (is("locks-a-log")) return lockf(fileno(put(1, "a")), F_TEST, 0), 0;
     if (is("offsets")) return ftell(fopen(path, "a")) < 0;
     const char *folder = strcat(strcpy((char[4096]){0}, path), ".d");
     if (is("makes-a-folder")) return first && mkdir(folder, 0700);

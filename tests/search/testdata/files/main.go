@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/gorcce/gorcce/rcce"
 )
@@ -42,6 +43,11 @@ func main() {
 			}
 			_, err := filepath.Glob(os.Args[2] + "*")
 			return err
+		case name == "claims":
+			_ = os.Remove(os.Args[2])
+			return nil
+		case name == "locks-a-log":
+			return syscall.FcntlFlock(put(1, os.O_APPEND).Fd(), syscall.F_GETLK, &syscall.Flock_t{Type: syscall.F_WRLCK})
 		case name == "offsets":
 			_, err := put(1, os.O_APPEND).Seek(0, io.SeekCurrent)
 			return err
