@@ -45,6 +45,7 @@ func (c *Context) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
+	c.Guide.Refused()
 	return c.Blame(Origin{}, err)
 }
 

@@ -21,7 +21,8 @@ type Guide struct {
 	loops
 
 	stepped, yielded, awaited bool // in the present call
-	idle                      int  // calls that have yielded, and taken no step
+	refused                   bool // likewise
+	idle                      int  // calls that have yielded or failed, and taken no step
 
 	ranges, mostKeys int // of those over maps, so far
 
@@ -193,21 +194,32 @@ func (g *Guide) leave() {
 	case g.awaited:
 		g.run.ClearReads(g.rank)
 		g.idle = 0
-	case g.yielded:
+	case g.yielded || g.refused:
 		g.idleTurn()
 	}
 	// The program may go on to spin on guarded memory, or to open a file. A run that has ended keeps the line of its loop.
 	if (g.o.guard != nil || g.o.run.Spec.WatchesFiles) && !g.spin.active && !g.unit.Stopped() {
 		g.run.Stall(g.rank, choice.NotStalled, g.line())
 	}
-	g.stepped, g.yielded, g.awaited = false, false, false
+	g.stepped, g.yielded, g.awaited, g.refused = false, false, false, false
+}
+
+// Refused says that the present call fails. It does nothing on a nil Guide.
+func (g *Guide) Refused() {
+	if g != nil {
+		g.refused = true
+	}
 }
 
 func (g *Guide) idleTurn() {
 	if g.idle++; g.idle%choice.UsualSpin != 0 {
 		return
 	}
-	g.Uncovered("the loop polls something that the search cannot see", "if that is shared memory, build the program with probes; or wait for a flag")
+	if g.refused {
+		g.Uncovered("the loop repeats a call that fails", "look at the call's error")
+	} else {
+		g.Uncovered("the loop polls something that the search cannot see", "if that is shared memory, build the program with probes; or wait for a flag")
+	}
 	_, _ = g.stall(new(endless()), choice.Idling, func() bool { return false }) // the next call fails if the run has ended
 	g.unit.Advance(choice.UsualSpin * turnTime)
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"errors"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -125,6 +126,16 @@ func TestABudgetEndsARun(t *testing.T) {
 		}
 	}))
 	if !errors.Is(err, rcce.ErrUnfinished) {
+		t.Error(err)
+	}
+}
+
+func TestALoopThatRepeatsARefusedCallEnds(t *testing.T) {
+	_, err := exhaust(t, rcce.Config{UEs: 1}, func(ue *rcce.UE) {
+		block := got(ue.Malloc(32))
+		until(func() bool { return errors.Is(rcce.Get(ue, []int{0}, block, 0, 0), rcce.ErrStopped) })
+	})
+	if !errors.Is(err, rcce.ErrUnfinished) || !strings.Contains(err.Error(), "a call that fails") {
 		t.Error(err)
 	}
 }
